@@ -1,0 +1,14 @@
+from .core.alignment import Alignment as Alignment
+from .core.corpus import Corpus as Corpus
+from .core.dictionary import Dictionary as Dictionary
+from .core.errors import InputError as InputError
+from .core.errors import InputWarning as InputWarning
+from .core.errors import LexanchorError as LexanchorError
+from .core.errors import TrainingError as TrainingError
+from .core.events import Note as Note
+from .core.events import Progress as Progress
+from .core.events import Reinduction as Reinduction
+from .core.text_settings import TextSettings as TextSettings
+from .core.transform import Transform as Transform
+from .core.vectors import Vectors as Vectors
+from .core.version import __version__ as __version__

@@ -1,0 +1,5 @@
+"""`python -m lexanchor`."""
+
+from lexanchor.cli.app import main
+
+main()

@@ -1,0 +1,50 @@
+"""The `lexanchor` program: its commands, and how failures reach the user."""
+
+import warnings
+from typing import Annotated
+
+import typer
+
+from lexanchor.cli.console import stderr
+from lexanchor.core.errors import InputWarning, LexanchorError
+from lexanchor.core.version import __version__
+
+COMMANDS = ()
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"lexanchor {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Aligned word vectors and a bilingual dictionary from two monolingual corpora."""
+
+
+def _show_warning(message: Warning | str, *details: object, **named_details: object) -> None:
+    stderr.print(f"Warning: {message}", style="yellow")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line and exit: 0 done, 1 bad input or failed run, 2 bad usage, 130 interrupted."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = _show_warning
+        try:
+            app(arguments, prog_name="lexanchor")
+        except (LexanchorError, OSError) as error:
+            stderr.print(f"Error: {error}", style="red")
+            raise SystemExit(1) from None
+        except MemoryError:
+            stderr.print("Error: out of memory. Lower --max-vocab, or close other programs.", style="red")
+            raise SystemExit(1) from None

@@ -1,0 +1,65 @@
+"""Progress, news and warnings on stderr."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bars
+
+from lexanchor.core.events import Callback, Event, Note, Progress, Reinduction
+
+# Users' words and paths are never read as markup.
+stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_LOG_SECONDS = 30
+
+
+def _describe(event: Reinduction) -> str:
+    monitored = "" if event.p_at_1 is None else f", P@1 {event.p_at_1:.1f}"
+    return (
+        f"Run {event.run}, re-induction {event.step}/{event.steps}: "
+        f"{event.size:,} pairs, mean similarity {event.similarity:.3f}{monitored}"
+    )
+
+
+class _Display:
+    """A bar for each stage on a terminal; in a log, a line now and then."""
+
+    def __init__(self, bars: Bars) -> None:
+        self.bars = bars
+        self.tasks: dict[str, TaskID] = {}
+        self.logged_at = 0.0
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Progress):
+            self._advance(event)
+        else:
+            stderr.print(event.message if isinstance(event, Note) else _describe(event))
+
+    def _advance(self, event: Progress) -> None:
+        if event.stage not in self.tasks:
+            self.tasks[event.stage] = self.bars.add_task(event.stage, total=event.total, completed=int(event.done))
+            self._log(event.stage)
+        self.bars.update(self.tasks[event.stage], completed=event.done, total=event.total)
+        if self.bars.get_time() - self.logged_at > _LOG_SECONDS:
+            task = self.bars.tasks[self.tasks[event.stage]]
+            if task.time_remaining:
+                self._log(f"{event.stage}: {task.percentage:.0f}%, {task.time_remaining:.0f} s left")
+
+    def _log(self, line: str) -> None:
+        self.logged_at = self.bars.get_time()
+        if not stderr.is_terminal:
+            stderr.print(line)
+
+
+@contextmanager
+def progress_display() -> Iterator[Callback]:
+    """Yield a callback that shows the library's events."""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    with Bars(*columns, console=stderr, disable=not stderr.is_terminal, redirect_stdout=False) as bars:
+        yield _Display(bars)

@@ -1,0 +1,58 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lexanchor.core.entries import Retrieval
+from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
+
+Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder, from train, map or demo.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int, Option("--seed", help="Random seed.")]
+Threads = Annotated[int | None, Option("--threads", help="Threads.", show_default="all cores")]
+SourceLanguage = Annotated[str | None, Option("--src-lang", help="Source language code, such as es.")]
+TargetLanguage = Annotated[str | None, Option("--tgt-lang", help="Target language code, such as en.")]
+Language = Annotated[str | None, Option("--lang", help="Language code, such as en.")]
+Dictionaries = Annotated[
+    list[Path] | None, Option("--dictionary", help="Seed pairs, or a reviewed lexicon. May be repeated.")
+]
+
+_TEXT = "Text"
+Encoding = Annotated[str, Option("--encoding", help="Encoding of the input files.", rich_help_panel=_TEXT)]
+TokenizerName = Annotated[Tokenizer, Option("--tokenizer", help="How to cut lines into words.", rich_help_panel=_TEXT)]
+CaseMode = Annotated[Case, Option("--case", help="Fold case, or keep it.", rich_help_panel=_TEXT)]
+WordChars = Annotated[
+    str, Option("--word-chars", help='Further characters allowed inside words, such as "\'-".', rich_help_panel=_TEXT)
+]
+Chinese = Annotated[ChineseScript, Option("--chinese", help="Unify Chinese characters.", rich_help_panel=_TEXT)]
+SplitSentences = Annotated[
+    bool, Option("--split-sentences/--no-split-sentences", help="Split lines into sentences.", rich_help_panel=_TEXT)
+]
+LemmatizerName = Annotated[
+    str | None,
+    Option(
+        "--lemmatizer",
+        help="A lemmatiser's name, a spaCy pipeline or a form-to-lemma TSV.",
+        show_default="the best for the language",
+        rich_help_panel=_TEXT,
+    ),
+]
+
+_LOOK_UP = "Look-up"
+Reverse = Annotated[bool, Option("--reverse", help="Translate from the target language.", rich_help_panel=_LOOK_UP)]
+RetrievalName = Annotated[
+    Retrieval | None,
+    Option(
+        "--retrieval",
+        help="How candidates are ranked.",
+        show_default="rerank where the model has a reranker, else csls",
+        rich_help_panel=_LOOK_UP,
+    ),
+]
+LemmatizeOutput = Annotated[
+    bool, Option("--lemmatize-output", help="Merge candidates that share a lemma.", rich_help_panel=_LOOK_UP)
+]
+CandidateCount = Annotated[int, Option("-k", min=1, help="Candidates for each word.", rich_help_panel=_LOOK_UP)]

@@ -1,0 +1,1 @@
+"""The nouns, errors and progress events."""

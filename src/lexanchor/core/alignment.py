@@ -1,0 +1,97 @@
+"""What every method returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.transform import Transform
+from lexanchor.core.types import Floats
+from lexanchor.core.vectors import Vectors
+
+# Covers the vocabularies of both papers, and keeps look-ups in two million downloaded words affordable.
+DEFAULT_SEARCH_VOCAB = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class SearchSpace:
+    """The searchable words of both sides, ready for CSLS.
+
+    Attributes:
+        queries: (n, dim) unit vectors of the language translated from.
+        candidates: (m, dim) unit vectors of the language translated into.
+        query_hubness: (n,) mean cosine to the ten nearest candidates.
+        candidate_hubness: (m,) mean cosine to the ten nearest queries.
+    """
+
+    queries: Floats
+    candidates: Floats
+    query_hubness: Floats
+    candidate_hubness: Floats
+
+    def swapped(self) -> "SearchSpace":
+        """Return the same space, seen from the other language."""
+        return SearchSpace(self.candidates, self.queries, self.candidate_hubness, self.query_hubness)
+
+
+@dataclass(frozen=True, eq=False)
+class Reranker:
+    """Plain-data parameters of a fitted reranker: JSON values, and named arrays."""
+
+    parameters: Mapping[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Alignment:
+    """Two languages' vectors, and the transforms that take them into one retrieval space.
+
+    Attributes:
+        source: The source vectors, untransformed.
+        target: The target vectors, untransformed.
+        source_transform: Takes source vectors into the retrieval space.
+        target_transform: Takes target vectors into the retrieval space.
+        reverse_transforms: The source's and the target's transform for reverse look-ups, where they differ.
+        pivot_transform: Takes source vectors into the space of the untouched target; None if the method has none.
+        dictionary: The method's final dictionary.
+        seed: The pairs that the user gave, and those that they rejected. Look-ups never offer a rejected pair.
+        keep_seed: Whether look-ups put the seed's pairs first.
+        reranker: Reorders candidates and gives them a confidence.
+        search_vocab: Candidates and CSLS neighbourhoods come from this many of each side's most frequent words.
+        method: The name of the recipe or mapping method.
+        settings: JSON values: the settings of the run.
+        inputs: JSON values: fingerprints of the input files.
+        history: JSON values: one record for each step of self-learning.
+    """
+
+    source: Vectors
+    target: Vectors
+    source_transform: Transform = field(default_factory=Transform)
+    target_transform: Transform = field(default_factory=Transform)
+    reverse_transforms: tuple[Transform, Transform] | None = None
+    pivot_transform: Transform | None = None
+    dictionary: Dictionary = field(default_factory=Dictionary)
+    seed: Dictionary = field(default_factory=Dictionary)
+    keep_seed: bool = False
+    reranker: Reranker | None = None
+    search_vocab: int = DEFAULT_SEARCH_VOCAB
+    method: str = "given"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    history: Sequence[Mapping[str, Any]] = ()
+    # Search spaces by `reverse`, filled on first use or from a model folder. `dataclasses.replace` drops them.
+    _spaces: dict[bool, SearchSpace] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"Alignment({self.method}, {self.source!r}, {self.target!r})"
+
+    def sides(self, reverse: bool = False) -> tuple[Vectors, Vectors]:
+        """Return the vectors translated from, and those translated into."""
+        return (self.target, self.source) if reverse else (self.source, self.target)
+
+    def transforms(self, reverse: bool = False) -> tuple[Transform, Transform]:
+        """Return the transforms of `sides`, in the same order."""
+        forward = (self.source_transform, self.target_transform)
+        return (self.reverse_transforms or forward)[::-1] if reverse else forward

@@ -1,0 +1,1 @@
+"""Translating, reranking and confidence."""

@@ -1,0 +1,1 @@
+"""Linear maps between separately trained vectors, one file a method."""

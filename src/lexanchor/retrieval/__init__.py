@@ -1,0 +1,1 @@
+"""CSLS, dictionary induction and spelling similarity."""

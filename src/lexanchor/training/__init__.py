@@ -1,0 +1,1 @@
+"""Skip-gram, context anchoring and checkpoints."""

@@ -1,0 +1,48 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from lexanchor.cli.app import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def _folder_from(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable} to run this test")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora, dictionaries and vectors."""
+    return _folder_from("LEXANCHOR_DATA")
+
+
+@pytest.fixture(scope="session")
+def input_cases():
+    """The folder of awkward input files and their expected readings."""
+    return _folder_from("LEXANCHOR_INPUT_CASES")
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit_info:
+            main([str(argument) for argument in arguments])
+        return Outcome(exit_info.value.code, *capsys.readouterr())
+
+    return run
