@@ -12,3 +12,4 @@ from .core.text_settings import TextSettings as TextSettings
 from .core.transform import Transform as Transform
 from .core.vectors import Vectors as Vectors
 from .core.version import __version__ as __version__
+from .text.encode import read_corpus as read_corpus

@@ -1,0 +1,101 @@
+"""The running text of a file, whichever way it is wrapped."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from lexanchor.core.errors import InputError
+
+# Wikipedia allows an article two million bytes; a long novel is a few million characters.
+MAX_RECORD_CHARACTERS = 100_000_000
+_READ_CHARACTERS = 1 << 16
+_TEXT_FIELDS = ("text", "content")
+
+_DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
+_EXTRACTOR_DOCUMENT = re.compile(r"<doc(\s[^<>]*=.*)?>\s*$", re.MULTILINE)
+_JSON_OBJECT = re.compile(r'\{\s*"[^"\n]*"\s*:')
+_TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
+_UNREADABLE = {
+    re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE): "a web page (HTML)",
+    re.compile(r"<\?xml\b"): "XML, but not a Wikipedia dump",
+    re.compile(r'\[\s*\{\s*"'): "a JSON array",
+    re.compile(r"%PDF-|\{\\rtf"): "a formatted document",
+}
+
+
+def running_text(stream: IO[str], path: Path) -> Iterator[str]:
+    """Return the file's text in parts of bounded size. Its first characters tell its format."""
+    head = stream.read(_READ_CHARACTERS)
+    if "\0" in head:
+        raise InputError(
+            f"{path} holds zero bytes, so it is UTF-16 or not text. Pass --encoding utf-16 for the first; "
+            "unpack a zip or tar archive and give its folder."
+        )
+    start = head.lstrip().lstrip("\ufeff").lstrip()
+    rest = iter(partial(stream.read, _READ_CHARACTERS), "")
+    if _DUMP.match(start):
+        from lexanchor.text.wikipedia import dump_articles  # Only dumps pay for importing the parser.
+
+        return dump_articles(chain([start], rest), path)
+    if _EXTRACTOR_DOCUMENT.match(start):
+        return _extractor_documents(_lines(head, stream, path))
+    if _JSON_OBJECT.match(start):
+        return (_json_text(line, number, path) for number, line in enumerate(_lines(head, stream, path), 1))
+    for pattern, kind in _UNREADABLE.items():
+        if pattern.match(start):
+            raise InputError(
+                f"{path} is {kind}. Give plain text, JSON Lines, a Wikipedia dump or WikiExtractor output."
+            )
+    return chain([head], rest)
+
+
+def _lines(head: str, stream: IO[str], path: Path) -> Iterator[str]:
+    read_line = partial(stream.readline, MAX_RECORD_CHARACTERS)
+    first_lines = (head + read_line()).removesuffix("\n").split("\n")
+    for number, line in enumerate(chain(first_lines, iter(read_line, "")), 1):
+        if len(line) >= MAX_RECORD_CHARACTERS:
+            raise InputError(
+                f"{path}, line {number}: a record is longer than {MAX_RECORD_CHARACTERS:,} characters. "
+                "Put one document on each line."
+            )
+        yield line.lstrip("\ufeff").strip()
+
+
+def _extractor_documents(lines: Iterator[str]) -> Iterator[str]:
+    opening_tag = ""
+    for line in lines:
+        if _EXTRACTOR_DOCUMENT.match(line):
+            opening_tag = line
+        elif line:
+            if f'title="{line}"' not in opening_tag:
+                yield _without_html(line) + "\n"
+            opening_tag = ""
+
+
+def _without_html(text: str) -> str:
+    """Undo WikiExtractor's escapes, and remove the tags that it leaves behind."""
+    return _TAG.sub(" ", html.unescape(text))
+
+
+def _json_text(line: str, number: int, path: Path) -> str:
+    if not line:
+        return ""
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}, line {number}: not valid JSON ({getattr(error, 'msg', error)}). "
+            "JSON Lines holds one whole object on each line; check that the file is complete."
+        ) from error
+    field = next((name for name in _TEXT_FIELDS if name in record), None) if isinstance(record, dict) else None
+    if field is None or not isinstance(record[field], str | None):
+        raise InputError(f'{path}, line {number}: the record has no string named "text". Put the text in that field.')
+    text = (record[field] or "").replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    if {"id", "url", "title"} <= record.keys() and "curid=" in str(record["url"]):  # WikiExtractor's JSON
+        return _without_html(text.removeprefix(f"{record['title']}\n"))
+    return text
