@@ -12,4 +12,9 @@ from .core.text_settings import TextSettings as TextSettings
 from .core.transform import Transform as Transform
 from .core.vectors import Vectors as Vectors
 from .core.version import __version__ as __version__
+from .formats.dictionary_files import read_dictionary as read_dictionary
+from .formats.lexicon_files import write_lexicon as write_lexicon
+from .formats.vector_files import read_vectors as read_vectors
+from .formats.vector_files import write_vectors as write_vectors
+from .recipes.export import export as export
 from .text.encode import read_corpus as read_corpus

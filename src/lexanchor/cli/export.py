@@ -1,0 +1,25 @@
+"""`lexanchor export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+import lexanchor
+from lexanchor.cli.console import stderr
+from lexanchor.cli.inputs import open_model
+from lexanchor.cli.options import Model, Overwrite
+
+
+def export(
+    model: Model,
+    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER", help="The folder for the two files.")],
+    space: Annotated[
+        Literal["retrieval", "pivot"], Option(help="Where look-ups happen, or the space of the untouched target.")
+    ] = "retrieval",
+    format: Annotated[Literal["text", "binary"], Option(help="word2vec text (.vec) or binary (.bin).")] = "text",
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the aligned vectors for gensim, MUSE or VecMap."""
+    source, target = lexanchor.export(open_model(model), output, space=space, format=format, overwrite=overwrite)
+    stderr.print(f"Wrote {source} and {target}.")
