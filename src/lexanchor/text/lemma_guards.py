@@ -1,0 +1,65 @@
+"""Repairs for what lemmatisers are known to do to a word: stray marks, added negation and changed case."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from os.path import commonprefix
+
+from lexanchor.core.errors import InputError
+
+_NEGATIONS = ("ne", "nie", "не", "un", "in", "im", "non", "eba", "epä")
+# Treebanks and morphological analysers put these between the parts of a compound.
+_COMPOUND_MARK = re.compile(r"(?<=[^\W\d_])[#_=+|*](?=[^\W\d_])")
+_STEM_LETTERS = 3
+
+
+def guarded(lemmatize: Callable[[str], str | None]) -> Callable[[str], str]:
+    """Return a lemmatiser whose results are repaired. A word that gets no usable lemma stays as it is."""
+
+    def lemma_of(word: str) -> str:
+        lemma = lemmatize(word) if word else None
+        return word if lemma is None or lemma == word else repair(word, lemma)
+
+    return lemma_of
+
+
+def repair(word: str, lemma: str) -> str:
+    """Return the lemma without marks or a negation that the word lacks, in the word's case."""
+    if not isinstance(lemma, str):
+        raise InputError(f"The lemmatiser returned {lemma!r} for {word!r}. It must take a word and return a string.")
+    lemma, folded = unicodedata.normalize("NFC", lemma.lower()), word.lower()
+    if not lemma.isalpha():
+        lemma = _without_stray_marks(folded, lemma)
+    if lemma.startswith(_NEGATIONS):
+        lemma = _without_added_negation(folded, lemma)
+    if not lemma or lemma == folded:
+        return word
+    return lemma if word == folded else _in_case_of(word, lemma)
+
+
+def _without_stray_marks(word: str, lemma: str) -> str:
+    stray = "".join(mark for mark in lemma if unicodedata.category(mark)[0] in "PSZC" and mark not in word)
+    lemma = _COMPOUND_MARK.sub(lambda mark: "" if mark[0] in stray else mark[0], lemma.strip(stray))
+    # A vocabulary entry is one token.
+    return word if any(map(str.isspace, stray)) and len(lemma.split()) > 1 else lemma
+
+
+def _without_added_negation(word: str, lemma: str) -> str:
+    # The word may begin with the same letters: "nechať" (let) is not negated, and "nenechať" is.
+    shared = len(commonprefix([word, lemma]))
+    for prefix in filter(lemma.startswith, _NEGATIONS):
+        rest = lemma.removeprefix(prefix)
+        if rest == word or len(commonprefix([word, rest])) >= max(shared + 1, _STEM_LETTERS):
+            return rest
+    return lemma
+
+
+def _in_case_of(word: str, lemma: str) -> str:
+    if len(word) > 1 and word.isupper():
+        return lemma.upper()
+    shared = next((i for i, (a, b) in enumerate(zip(word, lemma, strict=False)) if a.lower() != b), None)
+    if shared is None:
+        shared = min(len(word), len(lemma))
+    if shared == 0 and word[0].isupper():
+        return lemma.capitalize()
+    return word[:shared] + lemma[shared:]
