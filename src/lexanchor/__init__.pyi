@@ -17,4 +17,5 @@ from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors
 from .formats.vector_files import write_vectors as write_vectors
 from .recipes.export import export as export
+from .recipes.prepare import prepare as prepare
 from .text.encode import read_corpus as read_corpus

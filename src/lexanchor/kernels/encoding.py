@@ -12,94 +12,63 @@ SPACE, NEWLINE, SYMBOL, JOINER, WORD, MARK = range(6)
 # Ids that are not words.
 LINE_END, DROPPED = -1, -2
 
-_FNV_PRIME = np.uint64(0x100000001B3)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-_LOW_HALF = 0xFFFFFFFF
+_HALF = np.uint64(32)
 
 
 @njit(cache=True, nogil=True)
 def find_tokens(
-    codes: NDArray[np.uint32], classes: NDArray[np.uint8], starts: NDArray[np.int32], ends: NDArray[np.int32]
+    codes: NDArray[np.uint32],
+    classes: NDArray[np.uint8],
+    starts: NDArray[np.int32],
+    ends: NDArray[np.int32],
+    hashes: Ints,
 ) -> int:
-    """Write the span of each token, a newline being one, and return how many there are."""
+    """Write the span and a 64-bit hash of each token, a newline being one, and return how many there are."""
     size, found, at = len(codes), 0, 0
     while at < size:
-        kind = classes[codes[at]]
-        at += 1
-        if kind == SPACE:
+        first = classes[codes[at]]
+        if first == SPACE:
+            at += 1
             continue
-        starts[found] = at - 1
-        if kind >= WORD:
-            while at < size:
-                kind = classes[codes[at]]
-                if kind < WORD and not (kind == JOINER and at + 1 < size and classes[codes[at + 1]] >= WORD):
-                    break
-                at += 1
-        elif kind != NEWLINE:
-            while at < size and classes[codes[at]] == MARK:
-                at += 1
+        starts[found] = at
+        least = WORD if first >= WORD else MARK if first != NEWLINE else MARK + 1
+        mixed = _GOLDEN_RATIO
+        while True:
+            mixed = (mixed ^ np.uint64(codes[np.uint64(at)])) * _GOLDEN_RATIO
+            mixed ^= mixed >> _HALF
+            at += 1
+            if at == size:
+                break
+            kind = classes[codes[np.uint64(at)]]
+            if kind < least and not (
+                kind == JOINER and least == WORD and at + 1 < size and classes[codes[at + 1]] >= WORD
+            ):
+                break
         ends[found] = at
+        hashes[found] = mixed
         found += 1
     return found
 
 
 @njit(cache=True, nogil=True)
-def intern_tokens(
-    codes: NDArray[np.uint32],
-    starts: NDArray[np.int32],
-    ends: NDArray[np.int32],
-    slots: Ints,
-    pool: NDArray[np.uint32],
-    bounds: Ints,
-    known: int,
-    ids: NDArray[np.int32],
-) -> int:
-    """Write each token's form id, numbering new forms from `known`, and return how many forms there now are.
+def number_hashes(hashes: Ints, slots: Ints, known: int, ids: NDArray[np.int32], firsts: Ints) -> int:
+    """Write each hash's id, numbering new ones from `known`. Write where those first stand, and return how many.
 
-    `slots` is an open hash table, a power of two long, of (hash << 32 | id + 1). Form i and a space after it are
-    pool[bounds[i]:bounds[i + 1]]. The caller leaves room in all three for every token to be new.
+    `slots` is an open table, (a power of two, 2), of a hash and its id + 1, with room for every hash to be new.
     """
-    mask = len(slots) - 1
-    # Hashing first leaves the look-ups independent of one another, so their cache misses overlap.
-    for token in range(len(starts)):
-        mixed = np.uint64(1)
-        for at in range(np.uint32(starts[token]), np.uint32(ends[token])):
-            mixed = (mixed ^ np.uint64(codes[at])) * _FNV_PRIME
-        ids[token] = (mixed * _GOLDEN_RATIO) >> np.uint64(33)
-    for token in range(len(starts)):
-        start, length, tag = starts[token], ends[token] - starts[token], np.int64(ids[token])
-        slot = tag & mask
-        while slots[slot]:
-            form = (slots[slot] & _LOW_HALF) - 1
-            if slots[slot] >> 32 == tag and bounds[form + 1] - bounds[form] == length + 1:
-                difference = 0
-                for step in range(length):
-                    difference |= pool[np.uint64(bounds[form] + step)] ^ codes[np.uint64(start + step)]
-                if difference == 0:
-                    break
+    mask, new = len(slots) - 1, 0
+    for at in range(len(hashes)):
+        slot = hashes[at] & mask
+        while slots[slot, 1] and slots[slot, 0] != hashes[at]:
             slot = (slot + 1) & mask
-        else:
-            form = known
-            known += 1
-            slots[slot] = tag << 32 | known
-            for step in range(length):
-                pool[bounds[form] + step] = codes[start + step]
-            pool[bounds[form] + length] = 32
-            bounds[known] = bounds[form] + length + 1
-        ids[token] = form
-    return known
-
-
-@njit(cache=True, nogil=True)
-def rehash(old: Ints, new: Ints) -> None:
-    """Move the entries of one `intern_tokens` table into a larger, empty one."""
-    mask = len(new) - 1
-    for entry in old:
-        if entry:
-            slot = (entry >> 32) & mask
-            while new[slot]:
-                slot = (slot + 1) & mask
-            new[slot] = entry
+        if not slots[slot, 1]:
+            firsts[new] = at
+            new += 1
+            slots[slot, 0] = hashes[at]
+            slots[slot, 1] = known + new
+        ids[at] = slots[slot, 1] - 1
+    return new
 
 
 @njit(cache=True, nogil=True)

@@ -1,6 +1,7 @@
 """Regrouping text into blocks of bounded size that end between tokens."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import regex
 
@@ -11,16 +12,17 @@ BLOCK_CHARACTERS = 1 << 19
 # Far above the longest URL, or the longest paragraph of unsegmented Chinese.
 MAX_TOKEN_CHARACTERS = 100_000
 
-# Where a long line is cut, best first; (?r) searches from the end. Sentence splitting and the Moses rules look
-# across the space after punctuation, never across the one after a letter.
-_CUTS = [regex.compile(f"(?r){cut}") for cut in (rf"\w[{SEPARATORS}]", r"[，、]", rf"[{SEPARATORS}。！？]")]
+# Where a long line is cut; (?r) searches from the end. Sentence splitting and the Moses rules look across the space
+# after punctuation, never across one after a letter, so the other cuts are only for text that has no such space.
+_BEST_CUT = regex.compile(rf"(?r)\w[{SEPARATORS}]")
+_OTHER_CUT = regex.compile(rf"(?r)[{SEPARATORS}]|[，、。！？](?=\p{{L}})")
 
 
 def blocks_of(parts: Iterable[str], name: str) -> Iterator[str]:
     """Yield the concatenated `parts` again, cut at line ends where possible. The last block ends a line."""
     held: list[str] = []
     size = 0
-    for part in parts:
+    for part in chain.from_iterable(map(_slices, parts)):
         held.append(part)
         size += len(part)
         if size >= BLOCK_CHARACTERS:
@@ -31,6 +33,10 @@ def blocks_of(parts: Iterable[str], name: str) -> Iterator[str]:
             yield text[:cut]
             held, size = [text[cut:]], 0
     yield "".join(held) + "\n"
+
+
+def _slices(text: str) -> Iterator[str]:
+    return (text[start : start + BLOCK_CHARACTERS] for start in range(0, len(text), BLOCK_CHARACTERS))
 
 
 def token_too_long(name: str, token: str) -> InputError:
@@ -45,7 +51,7 @@ def _last_cut(text: str) -> int:
     earliest = max(0, len(text) - MAX_TOKEN_CHARACTERS - 1)
     if (line_end := text.rfind("\n", earliest)) >= 0:
         return line_end + 1
-    for pattern in _CUTS:
-        if found := pattern.search(text, earliest):
-            return found.end()
-    return 0
+    cut = _BEST_CUT.search(text, earliest)
+    if not cut and len(text) > MAX_TOKEN_CHARACTERS:
+        cut = _OTHER_CUT.search(text, earliest)
+    return cut.end() if cut else 0

@@ -4,16 +4,13 @@ import html
 import json
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO
 
 from lexanchor.core.errors import InputError
 
 # Wikipedia allows an article two million bytes; a long novel is a few million characters.
 MAX_RECORD_CHARACTERS = 100_000_000
-_READ_CHARACTERS = 1 << 16
 _TEXT_FIELDS = ("text", "content")
 
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
@@ -28,42 +25,46 @@ _UNREADABLE = {
 }
 
 
-def running_text(stream: IO[str], path: Path) -> Iterator[str]:
-    """Return the file's text in parts of bounded size. Its first characters tell its format."""
-    head = stream.read(_READ_CHARACTERS)
+def running_text(parts: Iterator[str], path: Path) -> Iterator[str]:
+    """Return the text within the successive `parts` of a file. The first part tells the format."""
+    head = next(parts, "")
     if "\0" in head:
         raise InputError(
             f"{path} holds zero bytes, so it is UTF-16 or not text. Pass --encoding utf-16 for the first; "
             "unpack a zip or tar archive and give its folder."
         )
     start = head.lstrip().lstrip("\ufeff").lstrip()
-    rest = iter(partial(stream.read, _READ_CHARACTERS), "")
+    whole = chain([head], parts)
     if _DUMP.match(start):
         from lexanchor.text.wikipedia import dump_articles  # Only dumps pay for importing the parser.
 
-        return dump_articles(chain([start], rest), path)
+        return dump_articles(chain([start], parts), path)
     if _EXTRACTOR_DOCUMENT.match(start):
-        return _extractor_documents(_lines(head, stream, path))
+        return _extractor_documents(_lines(whole, path))
     if _JSON_OBJECT.match(start):
-        return (_json_text(line, number, path) for number, line in enumerate(_lines(head, stream, path), 1))
+        return (_json_text(line, number, path) for number, line in enumerate(_lines(whole, path), 1))
     for pattern, kind in _UNREADABLE.items():
         if pattern.match(start):
             raise InputError(
                 f"{path} is {kind}. Give plain text, JSON Lines, a Wikipedia dump or WikiExtractor output."
             )
-    return chain([head], rest)
+    return whole
 
 
-def _lines(head: str, stream: IO[str], path: Path) -> Iterator[str]:
-    read_line = partial(stream.readline, MAX_RECORD_CHARACTERS)
-    first_lines = (head + read_line()).removesuffix("\n").split("\n")
-    for number, line in enumerate(chain(first_lines, iter(read_line, "")), 1):
-        if len(line) >= MAX_RECORD_CHARACTERS:
+def _lines(parts: Iterator[str], path: Path) -> Iterator[str]:
+    unfinished, number = "", 1
+    for part in chain(parts, ["\n"]):
+        *ended, rest = part.split("\n")
+        for line in ended:
+            # Files joined with `cat` have byte-order marks in the middle.
+            yield (unfinished + line).lstrip("\ufeff").strip()
+            unfinished, number = "", number + 1
+        unfinished += rest
+        if len(unfinished) > MAX_RECORD_CHARACTERS:
             raise InputError(
                 f"{path}, line {number}: a record is longer than {MAX_RECORD_CHARACTERS:,} characters. "
                 "Put one document on each line."
             )
-        yield line.lstrip("\ufeff").strip()
 
 
 def _extractor_documents(lines: Iterator[str]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import IO
 
 import numpy as np
@@ -16,8 +16,9 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import Ints, PathLike
 from lexanchor.kernels.encoding import DROPPED, LINE_END, pack_pieces
 from lexanchor.text.blocks import blocks_of
+from lexanchor.text.examples import Examples
 from lexanchor.text.forms import with_room
-from lexanchor.text.sources import Paths, corpus_name, read_blocks
+from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, read_blocks
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 _IDS_AT_ONCE = 1 << 18
@@ -48,8 +49,9 @@ def read_corpus(
     Raises:
         InputError: A file is missing, empty, cut short or in another encoding, or no word reaches `min_count`.
     """
-    blocks = read_blocks(paths, encoding, callback)
-    return _encode(blocks, corpus_name(paths), text or TextSettings(), min_count, max_vocab, scratch)
+    paths = as_paths(paths)
+    with closing(read_blocks(paths, encoding, callback)) as blocks:
+        return _encode(blocks, corpus_name(paths), text or TextSettings(), min_count, max_vocab, scratch)
 
 
 def encode_lines(
@@ -75,25 +77,28 @@ def _encode(
 ) -> Corpus:
     check_integer("min_count", min_count, 1)
     check_integer("max_vocab", max_vocab, 1)
-    table = WordTable(text)
+    table = WordTable(text, name)
+    examples = Examples(min_count)
     counts = np.zeros(0, np.int64)
     with _scratch_files(scratch) as (token_file, offset_file):
         for block in blocks:
-            _, ids = table.encode(block)
-            counts = with_room(counts, len(table.ids))
+            tokens, ids = table.encode(block)
+            counts = with_room(counts, len(table.words))
             np.add.at(counts, ids, 1)
+            examples.collect(tokens, ids, counts)
             token_file.write(ids.data)
         kept = _vocabulary(counts, name, min_count, max_vocab)
-        renumbering = np.full(len(table.ids), DROPPED, np.int32)
+        renumbering = np.full(len(table.words), DROPPED, np.int32)
         renumbering[NEWLINE] = LINE_END
         renumbering[kept] = np.arange(len(kept))
         _pack(token_file, offset_file, renumbering)
-        words = list(table.ids)
+        words = table.words
         return Corpus(
             counts={words[word]: count for word, count in zip(kept.tolist(), counts[kept].tolist(), strict=True)},
             tokens=np.memmap(token_file, np.int32, "r"),
             offsets=np.memmap(offset_file, np.int64, "r"),
             text=table.portable_settings(),
+            examples={words[word]: found for word in kept.tolist() if (found := examples.of(word))},
         )
 
 
@@ -114,7 +119,7 @@ def _vocabulary(counts: Ints, name: str, min_count: int, max_vocab: int | None) 
     """Return the ids of the words to keep, commonest first."""
     counts = counts[FIRST_WORD:]
     if not counts.any():
-        raise InputError(f"{name} holds no words. Give a file of running text.")
+        raise no_words(name)
     common = np.flatnonzero(counts >= min_count)
     if not len(common):
         raise InputError(

@@ -9,12 +9,14 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from lexanchor.core.types import Ints
 from lexanchor.kernels import encoding as kernel
 from lexanchor.text.normalize import INVISIBLE
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 # Control characters and the zero-width space, which marks word ends in Thai and Khmer, separate as whitespace does.
-SEPARATORS = r"\s\p{Cc}\u200b"
+# So does half a surrogate pair, which JSON can hold and UTF-8 cannot.
+SEPARATORS = r"\s\p{Cc}\p{Cs}\u200b"
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ def character_classes(word_chars: str, spaces_only: bool) -> NDArray[np.uint8]:
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
-    """Return the characters as numbers. Half a surrogate pair, which JSON can hold, becomes a question mark."""
-    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+    """Return the characters as numbers."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def with_room(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
@@ -61,35 +63,39 @@ def with_room(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
 
 
 class FormTable:
-    """Numbers forms in order of first appearance, so that Python meets each only once."""
+    """Numbers forms in order of first appearance, so that Python meets each only once.
+
+    Forms are told apart by a 64-bit hash, as comparing their letters too took three times as long. Among ten million
+    forms, the chance that any two are taken for one is three in a million.
+    """
 
     def __init__(self, classes: NDArray[np.uint8]) -> None:
         self._classes = classes
-        self._slots = np.zeros(2, np.int64)
-        self._pool = np.zeros(0, np.uint32)
-        self._bounds = np.zeros(1, np.int64)
+        self._slots = np.zeros((1, 2), np.int64)
         self._known = 0
         self.scan("\n")
 
     def scan(self, text: str) -> tuple[Tokens, list[str]]:
         """Return the tokens of `text`, and the forms that no earlier text held."""
         codes = code_points(text)
-        starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-        found = kernel.find_tokens(codes, self._classes, starts, ends)
-        starts, ends, forms = starts[:found], ends[:found], np.empty(found, np.int32)
-        self._reserve(found, len(codes))
-        used = self._bounds[self._known]
-        self._known = kernel.intern_tokens(
-            codes, starts, ends, self._slots, self._pool, self._bounds, self._known, forms
-        )
-        new = self._pool[used : self._bounds[self._known]].tobytes().decode("utf-32-le").split(" ")[:-1]
-        return Tokens(text, codes, starts, ends, forms), new
+        starts, ends = np.empty((2, len(codes)), np.int32)
+        hashes = np.empty(len(codes), np.int64)
+        found = kernel.find_tokens(codes, self._classes, starts, ends, hashes)
+        if len(self._slots) < 1.25 * (self._known + found):
+            self._grow(self._known + found)
+        forms, firsts = self._number(hashes[:found])
+        new = [text[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
+        return Tokens(text, codes, starts[:found], ends[:found], forms), new
 
-    def _reserve(self, tokens: int, characters: int) -> None:
-        most = self._known + tokens
-        self._pool = with_room(self._pool, self._bounds[self._known] + characters + tokens)
-        self._bounds = with_room(self._bounds, most + 1)
-        if len(self._slots) < 1.5 * most:
-            slots = np.zeros(1 << (2 * most).bit_length(), np.int64)
-            kernel.rehash(self._slots, slots)
-            self._slots = slots
+    def _number(self, hashes: Ints) -> tuple[NDArray[np.int32], Ints]:
+        ids, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int64)
+        new = kernel.number_hashes(hashes, self._slots, self._known, ids, firsts)
+        self._known += new
+        return ids, firsts[:new]
+
+    def _grow(self, forms: int) -> None:
+        taken = self._slots[self._slots[:, 1] > 0]
+        hashes = np.empty(self._known, np.int64)
+        hashes[taken[:, 1] - 1] = taken[:, 0]
+        self._slots, self._known = np.zeros((1 << (2 * forms).bit_length(), 2), np.int64), 0
+        self._number(hashes)

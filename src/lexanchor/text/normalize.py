@@ -19,7 +19,9 @@ def word_normalizer(text: TextSettings) -> Callable[[str], str]:
     spell = spelling_normalizer(text)
     if text.lemmatizer is None:
         return spell
-    lemmatize = word_lemmatizer(text)
+    from lexanchor.text.lemmatizers import load_lemmatizer  # Kept off the path of a plain look-up.
+
+    lemmatize = load_lemmatizer(text)
     return lambda word: lemmatize(spell(word))
 
 
@@ -33,17 +35,15 @@ def spelling_normalizer(text: TextSettings) -> Callable[[str], str]:
             word = word.lower()
         if word.isascii():
             return word
-        word = unicodedata.normalize("NFC", _INVISIBLE.sub("", word))
+        word = composed(word)
         return unify(word) if unify and word and max(word) >= _FIRST_CHINESE_CHARACTER else word
 
     return spell
 
 
-def word_lemmatizer(text: TextSettings) -> Callable[[str], str]:
-    """Return the last step of `word_normalizer`, for settings that have a lemmatiser."""
-    from lexanchor.text.lemmatizers import load_lemmatizer  # Kept off the path of a plain look-up.
-
-    return load_lemmatizer(text)
+def composed(text: str) -> str:
+    """Return the text in NFC, without its invisible characters."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 @cache

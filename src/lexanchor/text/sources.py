@@ -1,7 +1,12 @@
 """The files of a corpus: finding them, checking them and streaming their text."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain, islice
+from operator import length_hint
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -11,13 +16,16 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.types import PathLike
 from lexanchor.formats.streams import open_text
-from lexanchor.text.blocks import blocks_of
+from lexanchor.text.blocks import BLOCK_CHARACTERS, blocks_of
 from lexanchor.text.documents import running_text
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
+_PARTS_AHEAD = 3
 _SAMPLED_FILES = 4
-_SAMPLE_CHARACTERS = 1 << 20
+_SMALL_PART = 1 << 14
+# Parts to read for the rate of compression, and how many of them to parse, which is slow for a dump.
+_PARTS_READ, _PARTS_PARSED = 256, 16
 # A Chinese word is about two characters long.
 _ROUGH_TOKEN = regex.compile(r"\p{Han}{1,2}|\w+|\S")
 
@@ -59,7 +67,7 @@ def check_corpus(paths: Paths, encoding: str = "utf-8") -> None:
     paths = as_paths(paths)
     for file in corpus_files(paths):
         with open_text(file, encoding) as stream:
-            if any(part.strip() for part in running_text(stream, file)):
+            if any(part.strip() for part in running_text(_parts(stream), file)):
                 return
     raise no_words(corpus_name(paths))
 
@@ -73,20 +81,26 @@ def estimate_tokens(paths: Paths, encoding: str = "utf-8") -> int:
     """Guess the number of tokens from the files' sizes and the opening of a few of them."""
     sizes = {file: file.stat().st_size for file in corpus_files(paths)}
     sampled = sorted(sizes, key=sizes.__getitem__)[-_SAMPLED_FILES:]
-    tokens = read = 0
-    for file in sampled:
-        with open_text(file, encoding) as stream:
-            sample = ""
-            for part in running_text(stream, file):
-                sample += part
-                if len(sample) >= _SAMPLE_CHARACTERS / len(sampled):
-                    break
-            tokens += len(_ROUGH_TOKEN.findall(sample))
-            read += _bytes_read(stream)
+    tokens, read = map(sum, zip(*(_sample(file, encoding) for file in sampled), strict=True))
     return round(sum(sizes.values()) * tokens / max(read, 1))
 
 
-def read_blocks(paths: Paths, encoding: str, callback: Callback = ignore) -> Iterator[str]:
+def _sample(file: Path, encoding: str) -> tuple[float, int]:
+    """Return about how many tokens an opening stretch of the file holds, and its size in bytes."""
+    with open_text(file, encoding) as stream:
+        opening = list(islice(_parts(stream), _PARTS_READ))
+        read = _bytes_read(stream)
+        unparsed = iter(opening)
+        tokens = parsed = 0
+        for text in running_text(chain(unparsed, _parts(stream)), file):
+            tokens += len(_ROUGH_TOKEN.findall(text))
+            parsed = len(opening) - length_hint(unparsed)
+            if parsed >= _PARTS_PARSED and tokens:
+                break
+    return tokens * sum(map(len, opening)) / max(sum(map(len, opening[:parsed])), 1), read
+
+
+def read_blocks(paths: Paths, encoding: str, callback: Callback = ignore) -> Generator[str, None, None]:
     """Yield the corpus as blocks of plain text, reporting progress in bytes of its files."""
     paths = as_paths(paths)
     files = corpus_files(paths)
@@ -94,12 +108,24 @@ def read_blocks(paths: Paths, encoding: str, callback: Callback = ignore) -> Ite
     stage, done, total = f"Reading {corpus_name(path.name or path for path in paths)}", 0, sum(sizes)
     callback(Progress(stage, 0, total))
     for file, size in zip(files, sizes, strict=True):
-        with open_text(file, encoding) as stream:
-            for block in blocks_of(running_text(stream, file), str(file)):
+        with open_text(file, encoding) as stream, ThreadPoolExecutor(1) as reader:
+            for block in blocks_of(running_text(_parts_read_ahead(stream, reader), file), str(file)):
                 yield block
                 callback(Progress(stage, done + min(_bytes_read(stream), size), total))
         done += size
     callback(Progress(stage, total, total))
+
+
+def _parts(stream: IO[str]) -> Iterator[str]:
+    return iter(partial(stream.read, _SMALL_PART), "")
+
+
+def _parts_read_ahead(stream: IO[str], reader: ThreadPoolExecutor) -> Iterator[str]:
+    """Decompress the next parts while the caller works on this one: for xz, that is half of all the work."""
+    coming = deque(reader.submit(stream.read, BLOCK_CHARACTERS) for _ in range(_PARTS_AHEAD))
+    while part := coming.popleft().result():
+        coming.append(reader.submit(stream.read, BLOCK_CHARACTERS))
+        yield part
 
 
 def _bytes_read(stream: IO[str]) -> int:

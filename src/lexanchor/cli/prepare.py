@@ -1,0 +1,44 @@
+"""`lexanchor prepare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import lexanchor
+from lexanchor.cli import options
+from lexanchor.cli.console import progress_display, stderr
+
+
+def prepare(
+    inputs: Annotated[
+        list[Path],
+        Argument(metavar="INPUT...", help="Text, JSON Lines, Wikipedia dumps, WikiExtractor output, or folders."),
+    ],
+    output: Annotated[Path, Option("-o", "--output", help="The text file to write; .gz, .xz and so on compress it.")],
+    language: options.Language = None,
+    tokenizer: options.TokenizerName = "regex",
+    case: options.CaseMode = "lower",
+    word_chars: options.WordChars = "",
+    chinese: options.Chinese = "keep",
+    split_sentences: options.SplitSentences = True,
+    lemmatize_corpus: Annotated[
+        bool, Option("--lemmatize-corpus", help="Write lemmas. Implied by --lemmatizer.", rich_help_panel="Text")
+    ] = False,
+    lemmatizer: options.LemmatizerName = None,
+    encoding: options.Encoding = "utf-8",
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Turn raw corpora into tokenised text, a sentence a line."""
+    text = lexanchor.TextSettings(
+        language=language,
+        case=case,
+        tokenizer=tokenizer,
+        word_chars=word_chars,
+        chinese=chinese,
+        split_sentences=split_sentences,
+        lemmatizer=lemmatizer or ("default" if lemmatize_corpus else None),
+    )
+    with progress_display() as callback:
+        tokens = lexanchor.prepare(inputs, output, text, encoding=encoding, overwrite=overwrite, callback=callback)
+    stderr.print(f"Wrote {tokens:,} tokens to {output}. Train on it with --tokenizer none.")

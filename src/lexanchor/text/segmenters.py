@@ -1,0 +1,96 @@
+"""Marking the sentence and word ends that character classes alone cannot find."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from itertools import accumulate, pairwise
+
+import regex
+
+from lexanchor.core.errors import import_extra, warn
+from lexanchor.core.text_settings import TextSettings
+from lexanchor.text.forms import SEPARATORS
+from lexanchor.text.normalize import composed, script_converter
+from lexanchor.text.sentences import sentence_splitter
+
+# Stands between two tokens that were written with no space. It separates like any control character, and example
+# sentences drop it to get their original form back.
+CUT = "\x1f"
+
+_HAN_RUN = regex.compile(r"(?:\p{Han}\p{M}*)+")
+_CHUNK = regex.compile(f"[^{SEPARATORS}]+")
+# Runs too long to be one word, in the scripts that are written without spaces.
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{16,}")
+_SAMPLE_CHARACTERS = 4000
+_UNSPACED_SHARE = 0.25
+
+
+def segmenter(text: TextSettings) -> Callable[[str], str]:
+    """Return a function that adds newlines and `CUT`s to a block, as the settings ask."""
+    language = regex.split(r"[-_]", (text.language or "en").lower())[0]
+    steps: list[Callable[[str], str]] = []
+    if text.split_sentences:
+        steps.append(sentence_splitter(language))
+    if text.tokenizer == "moses":
+        steps.append(_moses(language))
+    elif text.tokenizer == "jieba":
+        steps.append(_jieba())
+    if not steps:
+        return str
+    return lambda block: reduce(lambda done, step: step(done), steps, composed(block))
+
+
+def _moses(language: str) -> Callable[[str], str]:
+    from sacremoses import MosesTokenizer  # Half a second, which most runs need not spend.
+
+    tokenize = partial(MosesTokenizer(language).tokenize, escape=False)
+
+    def cut_line(line: str) -> str:
+        line = " ".join(_CHUNK.findall(line))
+        parts, at = [], 0
+        for token in tokenize(line):
+            spaced = line.startswith(" ", at)
+            parts += (" " if spaced else CUT, token)
+            at += spaced + len(token)
+        return "".join(parts)
+
+    return lambda block: "\n".join(map(cut_line, block.split("\n")))
+
+
+def _jieba() -> Callable[[str], str]:
+    cut = import_extra("rjieba", "chinese", "The jieba tokeniser").cut
+    simplify = script_converter("simplified")
+
+    def cut_run(match: regex.Match[str]) -> str:
+        # jieba's dictionary is in simplified characters. Only its cuts are taken, so that each word is converted
+        # alone later, exactly as a dictionary's word or a query is.
+        run = match[0]
+        simplified = simplify(run)
+        words = cut(simplified if len(simplified) == len(run) else run)
+        ends = accumulate(map(len, words), initial=0)
+        return CUT + "".join(run[start:end] + CUT for start, end in pairwise(ends))
+
+    return partial(_HAN_RUN.sub, cut_run)
+
+
+class SpacingCheck:
+    """Warns, once, when much of a corpus is in a script without spaces and has not been segmented."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._seen = self._unspaced = 0
+        self._warned = False
+
+    def look_at(self, block: str) -> None:
+        if self._warned:
+            return
+        middle = max(0, (len(block) - _SAMPLE_CHARACTERS) // 2)
+        sample = block[middle : middle + _SAMPLE_CHARACTERS]
+        self._seen += len(sample)
+        self._unspaced += sum(map(len, _UNSPACED.findall(sample)))
+        if self._unspaced > _UNSPACED_SHARE * self._seen:
+            self._warned = True
+            warn(
+                f"{self._name} is in a script without spaces, so whole phrases are being taken for words. For "
+                "Chinese, pass --tokenizer jieba. For another language, put spaces between the words with a "
+                "segmenter first."
+            )
