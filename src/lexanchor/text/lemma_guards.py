@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from os.path import commonprefix
 
 from lexanchor.core.errors import InputError
 
@@ -37,6 +36,12 @@ def repair(word: str, lemma: str) -> str:
     return lemma if word == folded else _in_case_of(word, lemma)
 
 
+def shared_prefix(first: str, second: str) -> int:
+    """Return how many characters two words share at their start."""
+    differing = (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
+
+
 def _without_stray_marks(word: str, lemma: str) -> str:
     stray = "".join(mark for mark in lemma if unicodedata.category(mark)[0] in "PSZC" and mark not in word)
     lemma = _COMPOUND_MARK.sub(lambda mark: "" if mark[0] in stray else mark[0], lemma.strip(stray))
@@ -46,10 +51,10 @@ def _without_stray_marks(word: str, lemma: str) -> str:
 
 def _without_added_negation(word: str, lemma: str) -> str:
     # The word may begin with the same letters: "nechať" (let) is not negated, and "nenechať" is.
-    shared = len(commonprefix([word, lemma]))
+    shared = shared_prefix(word, lemma)
     for prefix in filter(lemma.startswith, _NEGATIONS):
         rest = lemma.removeprefix(prefix)
-        if rest == word or len(commonprefix([word, rest])) >= max(shared + 1, _STEM_LETTERS):
+        if rest == word or shared_prefix(word, rest) >= max(shared + 1, _STEM_LETTERS):
             return rest
     return lemma
 
@@ -57,9 +62,7 @@ def _without_added_negation(word: str, lemma: str) -> str:
 def _in_case_of(word: str, lemma: str) -> str:
     if len(word) > 1 and word.isupper():
         return lemma.upper()
-    shared = next((i for i, (a, b) in enumerate(zip(word, lemma, strict=False)) if a.lower() != b), None)
-    if shared is None:
-        shared = min(len(word), len(lemma))
+    shared = shared_prefix(word.lower(), lemma)
     if shared == 0 and word[0].isupper():
         return lemma.capitalize()
     return word[:shared] + lemma[shared:]

@@ -62,7 +62,8 @@ def _simplemma(language: str) -> RawLemmatizer:
     def english(word: str) -> str | None:
         # On plain English words the analysis gains under 0.1 point over the word list, at three times the cost.
         if word.isalpha() and word.islower():
-            return look_up(word) or (look_up(word.capitalize()) if word[-1] in "sn" else None)
+            # Plurals such as "Parisians" are listed with a capital.
+            return look_up(word) or (look_up(word.capitalize()) if word.endswith("s") else None)
         return analyse(word, code)
 
     return english
