@@ -12,6 +12,10 @@ from .core.text_settings import TextSettings as TextSettings
 from .core.transform import Transform as Transform
 from .core.vectors import Vectors as Vectors
 from .core.version import __version__ as __version__
+from .evaluation.bli import Evaluation as Evaluation
+from .evaluation.bli import evaluate as evaluate
+from .evaluation.comparison import Comparison as Comparison
+from .evaluation.comparison import compare as compare
 from .formats.dictionary_files import read_dictionary as read_dictionary
 from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors

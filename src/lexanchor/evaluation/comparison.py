@@ -1,0 +1,209 @@
+"""Whether two systems differ, and on which words."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lexanchor.core.checks import check_integer
+from lexanchor.core.errors import InputError, warn
+from lexanchor.core.text_settings import Lemmatizer, TextSettings
+from lexanchor.core.types import PathLike
+from lexanchor.core.version import __version__
+from lexanchor.evaluation.bli import Evaluation
+from lexanchor.evaluation.error_analysis import CATEGORIES, INFLECTION, Disagreement, categorize, write_disagreements
+from lexanchor.evaluation.predictions import Prediction, Run, read_run
+from lexanchor.evaluation.significance import RESAMPLES, bootstrap_interval, over_runs, over_words
+from lexanchor.formats.outputs import MANIFEST
+from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name, load_lemmatizer
+
+System: TypeAlias = Evaluation | PathLike | Sequence[Evaluation | PathLike]
+
+_TABLE_NAME = re.compile(r"[^.~].*\.(tsv|csv|txt|xlsx)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
+_ENOUGH_RUNS = 5
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """System A against system B. Scores are in per cent.
+
+    Attributes:
+        metric: "p_at_1_strict", or "p_at_1" over the words that every run covers.
+        a: A's score on the compared words, averaged over its runs.
+        b: The same for B.
+        difference: A minus B.
+        interval: The 95% bootstrap interval of the difference.
+        p_value: Two-sided.
+        test: The name of the paired test.
+        over: What was paired and resampled: "words" or "runs".
+        words: The number of words compared.
+        runs: The number of runs a side.
+        errors: For "a" and "b", the wrong answers among the disagreements by category, summed over runs.
+            "other_inflection" is None when there is no lemmatiser to decide it.
+        signature: The settings behind the figures.
+        disagreements: The words that the two answer differently.
+    """
+
+    metric: str
+    a: float
+    b: float
+    difference: float
+    interval: tuple[float, float]
+    p_value: float
+    test: str
+    over: str
+    words: int
+    runs: int
+    errors: Mapping[str, Mapping[str, int | None]]
+    signature: str
+    disagreements: tuple[Disagreement, ...] = field(repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return everything as JSON values, with the number of disagreements in place of their list."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return values | {"interval": list(self.interval), "disagreements": len(self.disagreements)}
+
+    def write_disagreements(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write the disagreements, with room for the reader's own category: TSV, or CSV or xlsx by the suffix."""
+        write_disagreements(self.disagreements, path, overwrite)
+
+
+def compare(
+    a: System,
+    b: System,
+    *,
+    covered_only: bool = False,
+    language: str | None = None,
+    lemmatizer: Lemmatizer | None = None,
+    seed: int = 0,
+) -> Comparison:
+    """Test the difference in P@1 between two systems: over words for one run a side, over runs for several.
+
+    Args:
+        a: An evaluation, a predictions file, a sequence of them, or a folder of files in order of their names.
+        b: The same for the other system, with as many runs. Runs are paired in order.
+        covered_only: Compare only the words that every run covers; otherwise an uncovered word is wrong.
+        language: The language translated into, where the predictions do not record it.
+        lemmatizer: Decides which errors are inflections; by default the best for the language, if there is one.
+        seed: For the bootstrap.
+
+    Raises:
+        InputError: If the numbers of runs differ, or the runs have no word in common.
+    """
+    check_integer("seed", seed, 0)
+    runs_a, runs_b = _runs(a), _runs(b)
+    count = len(runs_a)
+    if count != len(runs_b):
+        raise InputError(f"A has {count} run(s) and B has {len(runs_b)}. Runs are paired, so give as many a side.")
+    runs = runs_a + runs_b
+    text = _target_text(runs, language, lemmatizer)
+    words = _paired_words(runs, covered_only)
+    _warn_of_limits(runs)
+
+    hits = 100.0 * np.array([[each.correct for each in row] for row in words.values()])  # (words, 2 * runs)
+    hits_a, hits_b = hits[:, :count], hits[:, count:]
+    differences = (hits_a - hits_b).mean(axis=1 if count == 1 else 0)
+    verdict = over_words(differences) if count == 1 else over_runs(differences)
+    disagreements = tuple(_disagreements(words, count, text))
+    return Comparison(
+        metric="p_at_1" if covered_only else "p_at_1_strict",
+        a=float(hits_a.mean()),
+        b=float(hits_b.mean()),
+        difference=float(differences.mean()),
+        interval=bootstrap_interval(differences, seed),
+        p_value=verdict.p_value,
+        test=verdict.test,
+        over="words" if count == 1 else "runs",
+        words=len(words),
+        runs=count,
+        errors={
+            "a": _counts(Counter(each.category_a for each in disagreements), text),
+            "b": _counts(Counter(each.category_b for each in disagreements), text),
+        },
+        signature=f"resamples:{RESAMPLES}|seed:{seed}|lemmatizer:{lemmatizer_name(text)}|version:{__version__}",
+        disagreements=disagreements,
+    )
+
+
+def _runs(system: System) -> list[Run]:
+    if isinstance(system, Evaluation):
+        return [Run(system.predictions, system.language, system.lemmatized)]
+    if isinstance(system, str | os.PathLike):
+        return [read_run(path) for path in (_tables_in(Path(system)) if Path(system).is_dir() else [Path(system)])]
+    if not isinstance(system, Sequence) or not system:
+        raise InputError("Each side of a comparison is an evaluation, a predictions file, or a list of at least one.")
+    return [run for part in system for run in _runs(part)]
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    paths = [path for path in folder.iterdir() if _TABLE_NAME.fullmatch(path.name)]
+    if not paths or (folder / MANIFEST).is_file():
+        raise InputError(
+            f"{folder} is not a folder of predictions (*.tsv). "
+            "Write one for each run with: lexanchor evaluate MODEL GOLD --predictions FILE"
+        )
+    # Padding puts run2 before run10.
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name))
+
+
+def _target_text(runs: Sequence[Run], language: str | None, lemmatizer: Lemmatizer | None) -> TextSettings:
+    recorded = next((run.language for run in runs if run.language), None)
+    if lemmatizer is None and (language or (recorded and has_lemmatizer(recorded))):
+        lemmatizer = "default"
+    return TextSettings(language=language or recorded, lemmatizer=lemmatizer)
+
+
+def _paired_words(runs: Sequence[Run], covered_only: bool) -> dict[str, list[Prediction]]:
+    """Return each word that all runs share, with its prediction in every run."""
+    tables = [{form: each for each in run.predictions for form in each.forms} for run in runs]
+    shared = sorted(set.intersection(*map(set, tables)))
+    if not shared:
+        raise InputError("The predictions have no source word in common. Evaluate all runs on one gold dictionary.")
+    if left_out := len(set().union(*tables)) - len(shared):
+        warn(
+            f"The runs were evaluated on different words: {left_out:,} are missing from some and are left out, and "
+            f"{len(shared):,} are compared. Evaluate all runs on one gold dictionary, with the same options."
+        )
+    # Forms that every run merges are one word. Where runs merge differently, the gold file's own words pair them.
+    groups: dict[tuple[str, ...], str] = {}
+    for form in shared:
+        groups.setdefault(tuple(table[form].word for table in tables), form)
+    if any(len(set(column)) < len(groups) for column in zip(*groups, strict=True)):
+        warn(
+            "Some runs merge gold words that others keep apart, as a lemmatised corpus does. They are paired by the "
+            "gold dictionary's own words, so the scores differ from evaluate's. A dictionary of lemmas avoids this."
+        )
+    words = {form: [table[form] for table in tables] for form in groups.values()}
+    if covered_only:
+        words = {form: row for form, row in words.items() if all(each.covered for each in row)}
+        if not words:
+            raise InputError("No word is covered by every run. Compare without --covered-only.")
+    return words
+
+
+def _warn_of_limits(runs: Sequence[Run]) -> None:
+    if len({run.lemmatized for run in runs}) > 1:
+        warn(
+            "Some runs were judged on lemmas and others on forms. Unless the gold translations are lemmas already, "
+            "that favours the former; --lemmatize-output on both sides judges them alike."
+        )
+    if 1 < len(runs) // 2 < _ENOUGH_RUNS:
+        warn(f"A bootstrap interval over {len(runs) // 2} runs is too narrow. Use at least {_ENOUGH_RUNS} a side.")
+
+
+def _disagreements(words: Mapping[str, Sequence[Prediction]], count: int, text: TextSettings) -> Iterator[Disagreement]:
+    lemmatize = None if text.lemmatizer is None else load_lemmatizer(text)
+    for run in range(count):
+        for word, row in words.items():
+            a, b = row[run], row[count + run]
+            if a.answer != b.answer or a.correct != b.correct:
+                yield Disagreement(run + 1, word, a, b, categorize(a, lemmatize), categorize(b, lemmatize))
+
+
+def _counts(categories: Counter[str], text: TextSettings) -> dict[str, int | None]:
+    return {name: None if name == INFLECTION and text.lemmatizer is None else categories[name] for name in CATEGORIES}

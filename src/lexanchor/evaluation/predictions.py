@@ -1,0 +1,112 @@
+"""What a system answered for each gold word, and the table that stores it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lexanchor.core.errors import InputError
+from lexanchor.core.types import PathLike
+from lexanchor.formats.tables import read_rows, write_table
+
+LIST_SEPARATOR = " | "
+_COLUMNS = ("word", "answer", "rank", "confidence", "status", "gold", "candidates", "forms", "language", "judged_on")
+# Whether a word is known, and whether it is covered.
+_STATUSES = {"covered": (True, True), "uncovered": (True, False), "unknown": (False, False)}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """One source word of a gold dictionary, and how it was translated.
+
+    Attributes:
+        word: The source word, normalised.
+        forms: The gold dictionary's words that normalise to it, in lower case.
+        gold: Its distinct gold translations, normalised.
+        candidates: The best ten translations at most, normalised.
+        rank: The place of the first gold translation among them, from 1; None if there is none.
+        known: Whether the word is in the source vocabulary.
+        covered: Whether it is known, and a gold translation is in the searched target vocabulary.
+        confidence: The estimated chance that the first candidate is right; None without the reranker.
+    """
+
+    word: str
+    forms: tuple[str, ...]
+    gold: tuple[str, ...]
+    candidates: tuple[str, ...]
+    rank: int | None
+    known: bool
+    covered: bool
+    confidence: float | None = None
+
+    @property
+    def correct(self) -> bool:
+        """Whether the first candidate is a gold translation."""
+        return self.rank == 1
+
+    @property
+    def answer(self) -> str:
+        """The first candidate, or an empty string."""
+        return self.candidates[0] if self.candidates else ""
+
+
+class Run(NamedTuple):
+    """The predictions of one evaluation, the language translated into, and whether hits were judged on lemmas."""
+
+    predictions: Sequence[Prediction]
+    language: str | None
+    lemmatized: bool
+
+
+def write_run(run: Run, path: PathLike, overwrite: bool = False) -> None:
+    """Write a row for each word."""
+    rows = (
+        (
+            each.word,
+            each.answer,
+            each.rank,
+            each.confidence,
+            "covered" if each.covered else "uncovered" if each.known else "unknown",
+            *map(LIST_SEPARATOR.join, (each.gold, each.candidates, each.forms)),
+            run.language,
+            "lemmas" if run.lemmatized else "forms",
+        )
+        for each in run.predictions
+    )
+    write_table(path, _COLUMNS, rows, overwrite=overwrite)
+
+
+def read_run(path: PathLike) -> Run:
+    """Read what `write_run` wrote, also after a spreadsheet has sorted it or added columns."""
+    remedy = "Write it with: lexanchor evaluate MODEL GOLD --predictions FILE"
+    rows = list(read_rows(path))
+    if len(rows) < 2 or not set(_COLUMNS) <= set(rows[0].cells):
+        raise InputError(f"{path} is not a table of predictions with the columns {', '.join(_COLUMNS)}. {remedy}")
+    predictions: dict[str, Prediction] = {}
+    for line, cells in rows[1:]:
+        record = dict(zip(rows[0].cells, cells, strict=False))
+        try:
+            prediction = _prediction(record)
+            language, lemmatized = record["language"] or None, {"lemmas": True, "forms": False}[record["judged_on"]]
+        except (KeyError, ValueError):
+            raise InputError(f"{path}, line {line}: a cell is missing or has been changed. {remedy}") from None
+        if predictions.setdefault(prediction.word, prediction) is not prediction:
+            raise InputError(f"{path}, line {line}: {prediction.word!r} is listed twice. Give each run its own file.")
+    return Run(tuple(predictions.values()), language, lemmatized)
+
+
+def _prediction(record: Mapping[str, str]) -> Prediction:
+    known, covered = _STATUSES[record["status"]]
+    return Prediction(
+        word=record["word"],
+        forms=_words(record["forms"] or record["word"]),
+        gold=_words(record["gold"]),
+        candidates=_words(record["candidates"]),
+        rank=int(record["rank"]) if record["rank"] else None,
+        known=known,
+        covered=covered,
+        confidence=float(record["confidence"].replace(",", ".")) if record["confidence"] else None,
+    )
+
+
+def _words(cell: str) -> tuple[str, ...]:
+    return tuple(cell.split(LIST_SEPARATOR)) if cell else ()
