@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
 def pair_rows(table: Table, path: PathLike) -> tuple[Header, list[Row]]:
     """Return the columns, and the rows that hold pairs."""
     rows = [Row(line, [cell.strip() or cell.strip(" \t\n") for cell in cells]) for line, cells in table.rows]
-    rows = [row for row in rows if not _is_comment(row, table.separator)]
+    rows = _without_comments(rows, table.separator)
     found = _find_header(rows, table.separator, path)
     if found is not None:
         position, header = found
@@ -40,9 +40,17 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def _is_comment(row: Row, separator: str | None) -> bool:
-    # "#" and "#aaa" are words in published dictionaries.
-    return row.cells[0].startswith("# ") or (separator == SPACES and row.cells[0] == "#" and len(row.cells) > 2)
+def _without_comments(rows: list[Row], separator: str | None) -> list[Row]:
+    """Drop lines such as "# Chapter 2". "#" and "#aaa" are words in published dictionaries."""
+    kept: list[Row] = []
+    for row in rows:
+        if separator == SPACES:
+            is_comment = row.cells[0] == "#" and len(row.cells) > 2
+        else:
+            is_comment = row.cells[0].startswith("# ") and (not kept or len(_filled(row)) < 2)
+        if not is_comment or (separator != SPACES and parse_header(row.cells)):
+            kept.append(row)
+    return kept
 
 
 def _is_title(row: Row, following: Row, separator: str | None) -> bool:
@@ -78,7 +86,8 @@ def _ends_preamble(rows: list[Row], position: int, header: Header) -> bool:
     """Whether a header below rows of several cells is one all the same, and not a pair such as "word meaning"."""
     names = [cell.lower() for cell in rows[position].cells]
     set_apart = rows[position].line > rows[position - 1].line + 1
-    return set_apart or header.review is not None or {"source", "target"} <= set(names) or position == 1
+    capitals = [_filled(row)[0][0].isupper() for row in rows[position : position + 2]]
+    return set_apart or capitals == [True, False] or header.review is not None or {"source", "target"} <= set(names)
 
 
 def _codes_are_header(row: Row, header: Header, path: PathLike) -> bool:

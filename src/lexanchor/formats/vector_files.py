@@ -110,7 +110,7 @@ def _is_binary(head: bytes, path: PathLike) -> bool:
             raise InputError(f"{path} {verdict}.")
     first, _, rest = head.partition(b"\n")
     header = parse_header(first.decode("ascii", "replace"))
-    if header is None or len(first.split()) != 2:
+    if header is None:
         return False
     row = rest.lstrip(b"\r\n").partition(b"\n")[0].rstrip(b"\r").decode("latin-1")
     if count_values(row) >= header[1]:
@@ -127,7 +127,7 @@ def _collect(
     promised = None if ignore_header_count else layout.promised
     if promised is not None:
         _check_size(promised, layout.dim, max_vocab, path)
-    # Growing a bytearray remaps its pages without copying them, and allocates nothing on a header's word.
+    # Growing a bytearray remaps its pages without copying them, so nothing is allocated by a header that may be wrong.
     values = bytearray()
     places: dict[str, int] = {}
     repeated, nameless = [], []
@@ -159,14 +159,18 @@ def _collect(
             f"{path}, {layout.unit} {places[words[row]]}: a value of {words[row][:80]!r} is not finite, "
             "as when training diverges. Remove the row, or train the vectors again."
         )
+    _warn_of_rows(path, layout, nameless, repeated, [words[row] for row in np.flatnonzero(~matrix.any(axis=1))])
+    is_cased = any(word != word.lower() for word in words)
+    return Vectors(words, matrix, text=TextSettings(case="keep" if is_cased else "lower"))
+
+
+def _warn_of_rows(path: PathLike, layout: Layout, nameless: list[int], repeated: list[str], zeros: list[str]) -> None:
     if nameless:
         warn(f"{path}: {len(nameless)} row(s) without a word are skipped, first {layout.unit} {nameless[0]}.")
     if repeated:
         warn(f"{path}: {len(repeated)} repeated word(s) keep their first vector: {_some(repeated)}.")
-    if zeros := [words[row] for row in np.flatnonzero(~matrix.any(axis=1))]:
+    if zeros:
         warn(f"{path}: {len(zeros)} word(s) have a zero vector, which is near to nothing: {_some(zeros)}.")
-    is_cased = any(word != word.lower() for word in words)
-    return Vectors(words, matrix, text=TextSettings(case="keep" if is_cased else "lower"))
 
 
 def _check_size(promised: int, dim: int, max_vocab: int | None, path: PathLike) -> None:

@@ -17,7 +17,7 @@ from lexanchor.formats.streams import encoding_error
 MAX_WORD_LENGTH = 10_000
 MAX_LINE_LENGTH = 1 << 20
 _BLOCK_BYTES = 1 << 20
-_HEADER = re.compile(r"[ \t]*([0-9]{1,100})[ \t]+([0-9]{1,100})\s*")
+_HEADER = re.compile(r"[ \t]*([0-9]{1,100})[ \t]+([0-9]{1,100})[ \t\r]*")
 _FIELD = re.compile(r"[^ \t]+")
 _NUMERAL = re.compile(r"[-+]?[.,]?[0-9][-+0-9.,eE]*")
 
