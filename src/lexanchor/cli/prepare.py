@@ -41,4 +41,6 @@ def prepare(
     )
     with progress_display() as callback:
         tokens = lexanchor.prepare(inputs, output, text, encoding=encoding, overwrite=overwrite, callback=callback)
-    stderr.print(f"Wrote {tokens:,} tokens to {output}. Train on it with --tokenizer none.")
+    # Queries and dictionaries are normalised by the settings of the training run, so that run needs these too.
+    flags = "--tokenizer none" + " --case keep" * (case == "keep") + f" --chinese {chinese}" * (chinese != "keep")
+    stderr.print(f"Wrote {tokens:,} tokens to {output}. Train on it with {flags}.")

@@ -11,11 +11,13 @@ from lexanchor.text.forms import SEPARATORS
 BLOCK_CHARACTERS = 1 << 19
 # Far above the longest URL, or the longest paragraph of unsegmented Chinese.
 MAX_TOKEN_CHARACTERS = 100_000
+# Wikipedia allows an article two million bytes; a long novel is a few million characters.
+MAX_RECORD_CHARACTERS = 100_000_000
 
 # Where a long line is cut; (?r) searches from the end. Sentence splitting and the Moses rules look across the space
 # after punctuation, never across one after a letter, so the other cuts are only for text that has no such space.
 _BEST_CUT = regex.compile(rf"(?r)\w[{SEPARATORS}]")
-_OTHER_CUT = regex.compile(rf"(?r)[{SEPARATORS}]|[，、。！？](?=\p{{L}})")
+_OTHER_CUTS = regex.compile(f"(?r)[{SEPARATORS}]"), regex.compile(r"(?r)(?!')\p{Po}(?=[\p{L}\p{N}])")
 
 
 def blocks_of(parts: Iterable[str], name: str) -> Iterator[str]:
@@ -53,5 +55,5 @@ def _last_cut(text: str) -> int:
         return line_end + 1
     cut = _BEST_CUT.search(text, earliest)
     if not cut and len(text) > MAX_TOKEN_CHARACTERS:
-        cut = _OTHER_CUT.search(text, earliest)
+        cut = next(filter(None, (pattern.search(text, earliest) for pattern in _OTHER_CUTS)), None)
     return cut.end() if cut else 0

@@ -8,9 +8,8 @@ from itertools import chain
 from pathlib import Path
 
 from lexanchor.core.errors import InputError
+from lexanchor.text.blocks import MAX_RECORD_CHARACTERS
 
-# Wikipedia allows an article two million bytes; a long novel is a few million characters.
-MAX_RECORD_CHARACTERS = 100_000_000
 _TEXT_FIELDS = ("text", "content")
 
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")

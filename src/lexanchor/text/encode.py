@@ -98,7 +98,7 @@ def _encode(
             tokens=np.memmap(token_file, np.int32, "r"),
             offsets=np.memmap(offset_file, np.int64, "r"),
             text=table.portable_settings(),
-            examples={words[word]: found for word in kept.tolist() if (found := examples.of(word))},
+            examples=examples.of(kept.tolist(), words),
         )
 
 

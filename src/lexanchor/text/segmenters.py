@@ -1,14 +1,15 @@
 """Marking the sentence and word ends that character classes alone cannot find."""
 
+import re
 from collections.abc import Callable
 from functools import partial, reduce
-from itertools import accumulate, pairwise
 
+import numpy as np
 import regex
 
 from lexanchor.core.errors import import_extra, warn
 from lexanchor.core.text_settings import TextSettings
-from lexanchor.text.forms import SEPARATORS
+from lexanchor.text.forms import SEPARATORS, code_points
 from lexanchor.text.normalize import composed, script_converter
 from lexanchor.text.sentences import sentence_splitter
 
@@ -16,17 +17,17 @@ from lexanchor.text.sentences import sentence_splitter
 # sentences drop it to get their original form back.
 CUT = "\x1f"
 
-_HAN_RUN = regex.compile(r"(?:\p{Han}\p{M}*)+")
+_HAN_RUN = regex.compile(r"(\p{Han}[\p{Han}\p{M}]*)")
 _CHUNK = regex.compile(f"[^{SEPARATORS}]+")
-# Runs too long to be one word, in the scripts that are written without spaces.
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{16,}")
-_SAMPLE_CHARACTERS = 4000
+# Runs too long to be one word: of kana and Chinese characters, or of Thai, Lao, Burmese and Khmer.
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{6,}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16,}")
+_SAMPLE_CHARACTERS = 1000
 _UNSPACED_SHARE = 0.25
 
 
 def segmenter(text: TextSettings) -> Callable[[str], str]:
     """Return a function that adds newlines and `CUT`s to a block, as the settings ask."""
-    language = regex.split(r"[-_]", (text.language or "en").lower())[0]
+    language = re.split(r"[-_]", (text.language or "en").lower())[0]
     steps: list[Callable[[str], str]] = []
     if text.split_sentences:
         steps.append(sentence_splitter(language))
@@ -60,16 +61,18 @@ def _jieba() -> Callable[[str], str]:
     cut = import_extra("rjieba", "chinese", "The jieba tokeniser").cut
     simplify = script_converter("simplified")
 
-    def cut_run(match: regex.Match[str]) -> str:
+    def cut_block(block: str) -> str:
+        parts = _HAN_RUN.split(block)
+        runs = "\n".join(["", *parts[1::2]])
         # jieba's dictionary is in simplified characters. Only its cuts are taken, so that each word is converted
         # alone later, exactly as a dictionary's word or a query is.
-        run = match[0]
-        simplified = simplify(run)
-        words = cut(simplified if len(simplified) == len(run) else run)
-        ends = accumulate(map(len, words), initial=0)
-        return CUT + "".join(run[start:end] + CUT for start, end in pairwise(ends))
+        pairs = zip(runs.split("\n"), simplify(runs).split("\n"), strict=True)
+        words = cut("\n".join(simple if len(simple) == len(run) else run for run, simple in pairs))
+        ends = np.fromiter(map(len, words), np.int64).cumsum()
+        parts[1::2] = np.insert(code_points(runs), ends, ord(CUT)).tobytes().decode("utf-32-le").split("\n")[1:]
+        return "".join(parts)
 
-    return partial(_HAN_RUN.sub, cut_run)
+    return cut_block
 
 
 class SpacingCheck:

@@ -7,7 +7,7 @@ import regex
 # These end a sentence wherever they stand: Chinese and Japanese, Indic, Arabic and Urdu, Ethiopic, Armenian stops.
 SURE_STOPS = "。！？।॥؟۔።։"
 _CLOSERS = r"""["'”’“»«)\]」』）》]*+"""
-_SURE_END = regex.compile(rf"[{SURE_STOPS}]++{_CLOSERS}\K(?=[^\n\p{{M}}])")
+_SURE_END = regex.compile(rf"[{SURE_STOPS}]++{_CLOSERS}\K(?![\n\p{{M}}])")
 _OPENERS = r"""[\p{Pi}\p{Pf}\p{Ps}"'¿¡—–]{0,4}"""
 # Group 1 is the last mark and group 2 the first letter or digit of what follows.
 _LIKELY_END = regex.compile(rf"([.!?…]){_CLOSERS}\K[\t\p{{Zs}}]++(?={_OPENERS}([\p{{L}}\p{{N}}]))")

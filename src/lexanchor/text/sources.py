@@ -22,6 +22,7 @@ from lexanchor.text.documents import running_text
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 _PARTS_AHEAD = 3
+_CHECKED_FILES = 16
 _SAMPLED_FILES = 4
 _SMALL_PART = 1 << 14
 # Parts to read for the rate of compression, and how many of them to parse, which is slow for a dump.
@@ -65,11 +66,15 @@ def corpus_files(paths: Paths) -> list[Path]:
 def check_corpus(paths: Paths, encoding: str = "utf-8") -> None:
     """Refuse, in a moment, a corpus that is missing or empty, or whose first text cannot be read."""
     paths = as_paths(paths)
-    for file in corpus_files(paths):
-        with open_text(file, encoding) as stream:
-            if any(part.strip() for part in running_text(_parts(stream), file)):
-                return
-    raise no_words(corpus_name(paths))
+    files = corpus_files(paths)
+    spread = files[:: 1 + len(files) // _CHECKED_FILES]
+    if not sum(_has_text(file, encoding) for file in spread) and not any(_has_text(file, encoding) for file in files):
+        raise no_words(corpus_name(paths))
+
+
+def _has_text(file: Path, encoding: str) -> bool:
+    with open_text(file, encoding) as stream:
+        return any(part.strip() for part in running_text(_parts(stream), file))
 
 
 def no_words(name: str) -> InputError:
@@ -136,7 +141,11 @@ def _bytes_read(stream: IO[str]) -> int:
 def _visible_files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
     if folder.resolve() in above:  # A link back up the tree.
         return
-    for entry in sorted(folder.iterdir()):
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check its permissions.") from error
+    for entry in entries:
         if entry.name.startswith(".") or entry.name.lower() in ("__macosx", "thumbs.db", "desktop.ini"):
             continue
         if entry.is_dir():

@@ -11,6 +11,7 @@ from mwparserfromhell.nodes import ExternalLink, HTMLEntity, Node, Tag, Text, Wi
 from mwparserfromhell.wikicode import Wikicode
 
 from lexanchor.core.errors import InputError
+from lexanchor.text.blocks import MAX_RECORD_CHARACTERS
 
 # Every wiki understands these beside its own names, which the dump lists.
 _CANONICAL_NAMESPACES = ("file", "image", "media", "category")
@@ -18,7 +19,7 @@ _NOT_PROSE = {"ref", "references", "table", "syntaxhighlight", "source", "pre", 
 _BREAKS = {"br", "p", "div", "li", "dt", "dd", "hr", "blockquote"}
 _MEDIA = re.compile(r"[^:]+:.*\.(jpe?g|png|gif|svg|tiff?|og[gva]|web[mp])$", re.IGNORECASE)
 _OTHER_LANGUAGE = re.compile(r"([a-z]{2,3}(-[a-z-]+)?|simple):")
-_CHINESE_VARIANTS = re.compile(r"-\{(?:[^{}|]*\|)?(?:\s*zh[a-z-]*\s*:)?([^{};]*)[^{}]*\}-")
+_CHINESE_VARIANTS = re.compile(r"-\{(?:[^{}|]*+\|)?(?:\s*zh[a-z-]*\s*:)?([^{};]*+)[^{}]*+\}-")
 # Bold and italics, switches such as __TOC__, and the brackets that a removed template leaves empty.
 _LEFTOVERS = re.compile(r"''+|__[A-Z]+__| ?[(（][ ,;，；]*[)）]")
 # The rows of a table that a template opens or closes, which no parser of one page can match up.
@@ -56,8 +57,14 @@ def prose(wikitext: str, namespaces: Collection[str] = _CANONICAL_NAMESPACES) ->
 
 def _events(parts: Iterable[str], path: Path) -> Iterator[tuple[str, Element]]:
     parser = XMLPullParser(["start", "end"])
+    page_characters = 0
     try:
         for part in parts:
+            page_characters = 0 if "</revision>" in part else page_characters + len(part)
+            if page_characters > MAX_RECORD_CHARACTERS:
+                raise InputError(
+                    f"{path} has a page longer than {MAX_RECORD_CHARACTERS:,} characters. Download the dump again."
+                )
             parser.feed(part)
             yield from parser.read_events()  # type: ignore[misc]
         parser.close()
