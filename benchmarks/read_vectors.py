@@ -81,7 +81,8 @@ def main():
             result = results[program] = json.loads(subprocess.check_output([sys.executable, __file__, *options]))
             print(
                 f"{program:10} read {result['read']:5.1f} s; peak memory {result['peak']:.2f} times the matrix "
-                f"({result['increase']:.2f} added by reading); write {arguments.write_words:,} words {result['write']:.2f} s"
+                f"({result['increase']:.2f} added by reading); "
+                f"write {arguments.write_words:,} words {result['write']:.2f} s"
             )
     ours, theirs = results["lexanchor"], results["gensim"]
     print(f"Times as fast: reading {theirs['read'] / ours['read']:.1f}, writing {theirs['write'] / ours['write']:.1f}")

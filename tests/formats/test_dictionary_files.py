@@ -74,7 +74,7 @@ def test_layouts(read, content):
 @pytest.mark.parametrize(
     "header",
     ["Word,Translation", "src,tgt", "SourceWord,target_word", "inglés,español", "English word,Spanish word",
-     "Source (en),Target (es)", "Word,Spanish", "en-US,es-ES", "en,es", "Vokabel,Antwort,score"],
+     "Source (en),Target (es)", "Word,Spanish", "en-US,es-ES", "en,es", "From,To"],
 )  # fmt: skip
 def test_headers(read, header):
     assert read(f"{header}\n{BODY}", "en-es.csv").pairs == PAIRS
@@ -83,7 +83,7 @@ def test_headers(read, header):
 @pytest.mark.parametrize(
     "first",
     ["word palabra", "english inglés", "source fuente", "source source", "translation traducción", "de of", "la la",
-     "to a", "review revisión", "# #", "#aaa #aaa", '" "', ", ,", "0,5 0,5", "'tis es", "en in", "sep sept"],
+     "to a", "de to", "review revisión", "# #", "#aaa #aaa", '" "', ", ,", "0,5 0,5", "'tis es", "en in", "sep sept"],
 )  # fmt: skip
 @pytest.mark.parametrize("separator", [" ", "\t"])
 def test_first_pairs_that_are_not_headers(read, first, separator):
@@ -101,6 +101,7 @@ def test_pair_like_a_header_further_down_is_kept(read):
         ("en,es", [], "header of language codes"),
         ("es,is", [("es", "is")], "pair of words"),
         ("Vokabel,Antwort", [("vokabel", "antwort")], "read as a pair"),
+        ("Vokabel,Antwort,score", [], "read as a header"),
         ("My words,", [], "skipped as a title"),
         ("Exported,today\nsource,target", [], "above the header"),
     ],
@@ -131,6 +132,7 @@ def test_case_can_be_kept(read):
         (BODY + "yes,sí, claro", "line 4.*Quote"),
         (BODY + '"moon,luna\na,b', "line 4.*not closed"),
         (BODY + 'moon,"luna\na,b"', "line 4.*line break"),
+        ('a\tb\n"ice\tcream"\thelado', "line 2: the source holds a tab"),
         ("<!DOCTYPE html>\n<p>Sign in</p>", "HTML"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as plain xlsx"),
         (b"PK\x03\x04 cut", "not an xlsx"),

@@ -66,7 +66,9 @@ def test_workbook_is_ready_for_review(tmp_path):
     assert read_dictionary(tmp_path / "a.xlsx") == Dictionary([("=1+1", "two")], [("-", "x")])
 
 
-@pytest.mark.parametrize(("yes", "no"), [("Accept", "REJECT"), (" y", "n "), ("1", "0"), ("TRUE", "false"), ("✔️", "✗")])
+@pytest.mark.parametrize(
+    ("yes", "no"), [("Accept", "REJECT"), (" y", "n "), ("1", "0"), ("ｏｋ", "No."), ("TRUE", "false"), ("✔️", "✗")]
+)
 def test_marks(review, yes, no):
     assert review(f"a,b,1,{yes}", f"a,c,2,{no}", "d,e,1,", "f,,1") == Dictionary([("a", "b")], [("a", "c")])
 
@@ -75,6 +77,12 @@ def test_marks(review, yes, no):
 def test_unclear_marks_are_refused(review, mark):
     with pytest.raises(InputError, match="line 3: the review mark"):
         review("a,b,1,yes", f"a,c,2,{mark}")
+
+
+@pytest.mark.parametrize("header", ["", "source,target,status\n", "Vokabel,Antwort,Review\n"])
+def test_marks_count_under_any_header(tmp_path, header):
+    (tmp_path / "a.csv").write_text(f"{header}a,b,yes\na,c,reject\nd,e,\n")
+    assert read_dictionary(tmp_path / "a.csv") == Dictionary([("a", "b")], [("a", "c")])
 
 
 def test_contradictions_are_refused(review):

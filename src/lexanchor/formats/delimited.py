@@ -18,7 +18,10 @@ _SAMPLE_LINES = 200
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # Tab-separated word lists hold bare quotation marks as words, so only a well-formed cell counts as quoted.
-_TAB_CELL = r'(?>"(?!\n)(?:[^"\t]|"")*+"(?![^\t\n])|[^\t\n]*)'
+_OVER_LINES = r'"(?!\n)(?:[^"\t]|"")*+"'
+_OVER_TABS = r'"(?!\t)(?:[^"\n]|"")*+(?<!\t)"'
+_TAB_CELL = rf"(?>(?:{_OVER_LINES}|{_OVER_TABS})(?![^\t\n])|[^\t\n]*)"
+_TAB_CELLS = re.compile(rf"({_TAB_CELL})\t")
 _TAB_ROW = re.compile(rf"({_TAB_CELL}(?:\t{_TAB_CELL})*+)\n?")
 
 
@@ -66,10 +69,10 @@ def _is_parted(line: str, separator: str) -> bool:
 def _tab_rows(text: str) -> Iterator[Row]:
     line = 1
     for match in _TAB_ROW.finditer(text):
-        cells = match[1].split("\t")
         if '"' in match[1] or "'" in match[1]:
-            cells = [unprotect(_unquote(cell)) for cell in cells]
-        yield Row(line, cells)
+            yield Row(line, [unprotect(_unquote(cell)) for cell in _TAB_CELLS.findall(f"{match[1]}\t")])
+        else:
+            yield Row(line, match[1].split("\t"))
         line += match[0].count("\n")
 
 

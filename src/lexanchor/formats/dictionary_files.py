@@ -47,6 +47,8 @@ def read_dictionary(path: PathLike, *, encoding: str = "utf-8", case: Case = "lo
     header, rows = pair_rows(table, path)
     if not rows:
         raise InputError(f"{path} holds no word pairs. Put a word and its translation on each line.")
+    if header.review is None:
+        header = header._replace(review=_column_of_marks(rows, header))
     marked = _marked_rows(rows, header, path)
     _warn_of_conversions([row for row, _ in marked], header, table.separator is None, path)
     verdicts: dict[tuple[str, str], tuple[str, int]] = {}
@@ -92,9 +94,9 @@ def _word(row: Row, column: int, side: str, path: PathLike) -> str:
             f"{path}, line {row.line}: the {side} is empty. Fill it in, with the separator "
             "that the other lines have, or delete the line."
         )
-    if "\n" in word:
+    if "\n" in word or "\t" in word:
         raise InputError(
-            f"{path}, line {row.line}: the {side} holds a line break. Give each pair a row of its own, "
+            f"{path}, line {row.line}: the {side} holds a tab or line break. Give each pair a row of its own, "
             "and close any open quotation mark."
         )
     return unicodedata.normalize("NFC", word)
@@ -102,13 +104,22 @@ def _word(row: Row, column: int, side: str, path: PathLike) -> str:
 
 def _mark(row: Row, header: Header, path: PathLike) -> str | None:
     text = _cell(row, header.review).strip()
-    spelling = text.lower().rstrip(".\ufe0f")
+    spelling = unicodedata.normalize("NFKC", text).lower().rstrip(".\ufe0f")
     if text and spelling not in _MARKS:
         raise InputError(
             f"{path}, line {row.line}: the review mark {text[:80]!r} is not clear. "
             f"Write {ACCEPT} or {REJECT}, or leave it empty."
         )
     return _MARKS.get(spelling)
+
+
+def _column_of_marks(rows: list[Row], header: Header) -> int | None:
+    """Find a review column that was renamed or lost its header, so that rejections are not read as pairs."""
+    for column in range(max(header.source, header.target) + 1, max(len(row.cells) for row in rows)):
+        marks = [mark for row in rows if (mark := _cell(row, column).lower())]
+        if {ACCEPT, REJECT, "rejected"} & set(marks) and 2 * sum(mark in _MARKS for mark in marks) > len(marks):
+            return column
+    return None
 
 
 def _marked_rows(rows: list[Row], header: Header, path: PathLike) -> list[tuple[Row, str]]:

@@ -72,6 +72,8 @@ def _find_header(rows: list[Row], separator: str | None, path: PathLike) -> tupl
             return None
         if header.codes and not _codes_are_header(row, header, path):
             return None
+        if header.guessed:
+            warn(f"{path}, line {row.line} is read as a header. To leave no doubt, name columns 'source' and 'target'.")
         if doubtful:
             warn(f"{path}: what stands above the header in line {row.line} is skipped. Move any pairs below it.")
         return position, header
@@ -132,7 +134,7 @@ def _unnamed_columns(rows: list[Row], path: PathLike) -> tuple[Header, list[Row]
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     if len(used) > 2 and _is_numbered(rows, used[0]) and not _is_numbered(rows, used[1]):
         used = used[1:]
-    header = Header(*used[:2]) if len(used) > 1 else Header()
+    header = Header(used[0], used[1]) if len(used) > 1 else Header()
     capitalised = [all(cell[:1].isupper() for cell in _filled(row)[:2]) for row in rows]
     if len(rows) > 3 and capitalised[0] and not any(capitalised[1:]):
         warn(

@@ -35,10 +35,10 @@ _NAMES = {name: codes[0] for codes, names in _LANGUAGES for name in names}
 # Codes that are more often everyday words, as in the Spanish-English pair "es is".
 _WORDLIKE_CODES = frozenset(_words("is no he hi am la el da ne yo por est"))
 
-_SOURCE = frozenset(_words("source src l1 lang1 language1 word1 from original origen quelle ausgangssprache 原文"))
+_SOURCE = frozenset(_words("source src l1 lang1 language1 word1 original origen quelle ausgangssprache 原文"))
 _TARGET = frozenset(
     _words(
-        "target tgt trg l2 lang2 language2 word2 to translation translations translated meaning equivalent gloss "
+        "target tgt trg l2 lang2 language2 word2 translation translations translated meaning equivalent gloss "
         "destino traducción ziel zielsprache übersetzung bedeutung cible traduction traduzione tradução překlad "
         "preklad fordítás перевод 翻译 译文"
     )
@@ -47,7 +47,7 @@ _WORD = frozenset(
     _words("word words headword term entry lemma phrase text palabra wort mot parola palavra slovo szó слово 单词 词")
 )
 _FILLER = frozenset(_words("language lang in us gb br cn tw"))
-_REVIEW = frozenset(("review", "reviewed", "decision", "verdict", "accept reject", "accept or reject"))
+_REVIEW = frozenset(("review", "reviewed", "decision", "verdict", "accept reject", "review accept reject"))
 _OTHER_COLUMNS = frozenset(("rank", "score", "confidence", "frequency", "pos", "part of speech", "notes", "comments"))
 
 
@@ -55,6 +55,7 @@ class Header(NamedTuple):
     """Where the columns are.
 
     `codes` holds the two language codes when nothing else marks the row as a header, since they may be words.
+    `guessed` means that only a further column, such as `score`, marks it.
     """
 
     source: int = 0
@@ -62,6 +63,7 @@ class Header(NamedTuple):
     review: int | None = None
     rank: int | None = None
     codes: tuple[str, ...] = ()
+    guessed: bool = False
 
     @property
     def wordlike(self) -> bool:
@@ -72,13 +74,14 @@ class Header(NamedTuple):
 def parse_header(cells: Sequence[str]) -> Header | None:
     """Return the columns that `cells` name, or None if they are not a header."""
     names = [" ".join(_words(cell[:100])) for cell in cells]
-    review = next((column for column, name in enumerate(names) if name in _REVIEW or name[:7] == "review "), None)
+    review = next((column for column, name in enumerate(names) if name.replace(" or ", " ") in _REVIEW), None)
     rank = names.index("rank") if "rank" in names else None
     named = any(name in _REVIEW | _OTHER_COLUMNS for name in names[2:])
-    sides = _sides([_role(name.split()) for name in names])
+    # Alone, either is an everyday word, as in the French-English pair "de to".
+    sides = (0, 1) if names[:2] == ["from", "to"] else _sides([_role(name.split()) for name in names])
     if sides is None:
         free = [column for column, name in enumerate(names) if name and name not in {"id", *_REVIEW, *_OTHER_COLUMNS}]
-        return Header(free[0], free[1], review, rank) if named and len(free) > 1 else None
+        return Header(free[0], free[1], review, rank, guessed=review is None) if named and len(free) > 1 else None
     codes = tuple(names[column] for column in sides)
     return Header(*sides, review, rank, codes if not named and all(code in _CODES for code in codes) else ())
 
