@@ -96,6 +96,15 @@ def test_bad_content_is_refused_with_its_cause(tmp_path, reader, content, cause)
         reader(write(tmp_path / "bad.txt", content))
 
 
+def test_a_stray_zero_byte_is_a_space(tmp_path):
+    assert read_pieces(write(tmp_path / "a", "one\0two")) == ["one two"]
+
+
+def test_json_lines_with_a_stray_first_line_are_not_taken_for_plain_text(tmp_path):
+    with pytest.raises(InputError, match="line 1: not valid JSON"):
+        read_corpus(write(tmp_path / "a.JSONL.gz", '// exported\n{"text": "a"}'))
+
+
 @pytest.mark.parametrize("reader", [read_corpus, check_corpus, estimate_tokens])
 def test_bad_paths_are_refused(tmp_path, reader):
     with pytest.raises(InputError, match="no files in it"):

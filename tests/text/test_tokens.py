@@ -26,6 +26,8 @@ from lexanchor.text.normalize import word_normalizer
         ("❤\ufe0f❤\ufe0f", {}, "❤\ufe0f ❤\ufe0f"),
         ("half \ud83d pair", {}, "half pair"),
         ("l'eau 'tis so-so a--b end-", {"word_chars": "'-"}, "l'eau ' tis so-so a - - b end -"),
+        ("l’eau so\u2011so", {"word_chars": "'-"}, "l'eau so-so"),
+        ("stray\0 zero", {}, "stray zero"),
         ("a]b c^d e\\f", {"word_chars": "]^\\ "}, "a]b c^d e\\f"),
         ("Keep-it, whole!", {"tokenizer": "none"}, "keep-it, whole!"),
         ("Mr. Li isn't <5,300 & up.", {"tokenizer": "moses"}, "mr. li isn 't < 5,300 & up ."),

@@ -15,6 +15,7 @@ _TEXT_FIELDS = ("text", "content")
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?<mediawiki\b")
 _EXTRACTOR_DOCUMENT = re.compile(r"<doc(\s[^<>]*=.*)?>\s*$", re.MULTILINE)
 _JSON_OBJECT = re.compile(r'\{\s*"[^"\n]*"\s*:')
+_JSON_NAME = re.compile(r"\.(jsonl|ndjson)(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
 _UNREADABLE = {
     re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE): "a web page (HTML)",
@@ -27,7 +28,8 @@ _UNREADABLE = {
 def running_text(parts: Iterator[str], path: Path) -> Iterator[str]:
     """Return the text within the successive `parts` of a file. The first part tells the format."""
     head = next(parts, "")
-    if "\0" in head:
+    opening = head[:1000]
+    if opening.count("\0") > max(2, len(opening) // 50):  # A stray one is only a separator.
         raise InputError(
             f"{path} holds zero bytes, so it is UTF-16 or not text. Pass --encoding utf-16 for the first; "
             "unpack a zip or tar archive and give its folder."
@@ -40,13 +42,13 @@ def running_text(parts: Iterator[str], path: Path) -> Iterator[str]:
         return dump_articles(chain([start], parts), path)
     if _EXTRACTOR_DOCUMENT.match(start):
         return _extractor_documents(_lines(whole, path))
-    if _JSON_OBJECT.match(start):
-        return (_json_text(line, number, path) for number, line in enumerate(_lines(whole, path), 1))
     for pattern, kind in _UNREADABLE.items():
         if pattern.match(start):
             raise InputError(
                 f"{path} is {kind}. Give plain text, JSON Lines, a Wikipedia dump or WikiExtractor output."
             )
+    if _JSON_OBJECT.match(start) or _JSON_NAME.search(path.name):
+        return (_json_text(line, number, path) for number, line in enumerate(_lines(whole, path), 1))
     return whole
 
 

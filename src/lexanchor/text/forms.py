@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexanchor.core.types import Ints
 from lexanchor.kernels import encoding as kernel
-from lexanchor.text.normalize import INVISIBLE
+from lexanchor.text.normalize import INVISIBLE, typeset_word_chars
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 # Control characters and the zero-width space, which marks word ends in Thai and Khmer, separate as whitespace does.
@@ -37,7 +37,7 @@ def character_classes(word_chars: str, spaces_only: bool) -> NDArray[np.uint8]:
     classes = np.full(len(alphabet), kernel.WORD if spaces_only else kernel.SYMBOL, np.uint8)
     patterns = {}
     if not spaces_only:
-        classes[code_points(word_chars)] = kernel.JOINER
+        classes[code_points(word_chars + "".join(typeset_word_chars(word_chars)))] = kernel.JOINER
         patterns[kernel.WORD] = r"[\p{L}\p{N}\p{Pc}]+"
         patterns[kernel.MARK] = rf"[\p{{M}}\u200c\u200d{INVISIBLE}]+"
     patterns[kernel.SPACE] = f"[{SEPARATORS}]+"

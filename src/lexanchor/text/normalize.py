@@ -12,6 +12,7 @@ from lexanchor.core.text_settings import TextSettings
 INVISIBLE = "\u00ad\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _FIRST_CHINESE_CHARACTER = "\u2e80"
+_TYPESET_FOR_TYPED = {"\u2019": "'", "\u2010": "-", "\u2011": "-"}
 
 
 def word_normalizer(text: TextSettings) -> Callable[[str], str]:
@@ -28,6 +29,7 @@ def word_normalizer(text: TextSettings) -> Callable[[str], str]:
 def spelling_normalizer(text: TextSettings) -> Callable[[str], str]:
     """Return the steps of `word_normalizer` before the lemmatiser."""
     lower = text.case == "lower"
+    typeset = typeset_word_chars(text.word_chars).items()
     unify = None if text.chinese == "keep" else script_converter(text.chinese)
 
     def spell(word: str) -> str:
@@ -36,9 +38,16 @@ def spelling_normalizer(text: TextSettings) -> Callable[[str], str]:
         if word.isascii():
             return word
         word = composed(word)
+        for variant, typed in typeset:
+            word = word.replace(variant, typed)
         return unify(word) if unify and word and max(word) >= _FIRST_CHINESE_CHARACTER else word
 
     return spell
+
+
+def typeset_word_chars(word_chars: str) -> dict[str, str]:
+    """Return the curly apostrophe and typeset hyphens that stand for one of `word_chars`, and what they stand for."""
+    return {variant: typed for variant, typed in _TYPESET_FOR_TYPED.items() if typed in word_chars}
 
 
 def composed(text: str) -> str:

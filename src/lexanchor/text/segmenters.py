@@ -47,7 +47,8 @@ def _moses(language: str) -> Callable[[str], str]:
 
     def cut_line(line: str) -> str:
         line = " ".join(_CHUNK.findall(line))
-        parts, at = [], 0
+        parts: list[str] = []
+        at = 0
         for token in tokenize(line):
             spaced = line.startswith(" ", at)
             parts += (" " if spaced else CUT, token)

@@ -56,7 +56,7 @@ def prose(wikitext: str, namespaces: Collection[str] = _CANONICAL_NAMESPACES) ->
 
 
 def _events(parts: Iterable[str], path: Path) -> Iterator[tuple[str, Element]]:
-    parser = XMLPullParser(["start", "end"])
+    parser: XMLPullParser[Element] = XMLPullParser(["start", "end"])
     page_characters = 0
     try:
         for part in parts:
