@@ -20,6 +20,16 @@ from .formats.dictionary_files import read_dictionary as read_dictionary
 from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors
 from .formats.vector_files import write_vectors as write_vectors
+from .mapping.adversarial import AdversarialSettings as AdversarialSettings
+from .mapping.icp import IcpSettings as IcpSettings
+from .mapping.muse import MuseSettings as MuseSettings
+from .mapping.procrustes import ProcrustesSettings as ProcrustesSettings
+from .mapping.rcsls import RcslsSettings as RcslsSettings
+from .mapping.vecmap import VecMapSettings as VecMapSettings
+from .recipes.apply import apply as apply
 from .recipes.export import export as export
+from .recipes.joint_align import JointAlignSettings as JointAlignSettings
+from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
+from .retrieval.induction import induce_dictionary as induce_dictionary
 from .text.encode import read_corpus as read_corpus

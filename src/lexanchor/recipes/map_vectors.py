@@ -1,0 +1,224 @@
+"""Aligning two finished sets of vectors."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB, Alignment
+from lexanchor.core.checks import check_choice, check_integer, thread_count
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError, warn
+from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.text_settings import Lemmatizer
+from lexanchor.core.types import Ints, PathLike
+from lexanchor.core.vectors import Vectors, check_same_dimension
+from lexanchor.formats.dictionary_files import DictionaryLike, as_dictionary
+from lexanchor.formats.fingerprints import fingerprint
+from lexanchor.formats.vector_files import read_vectors
+from lexanchor.mapping.diagnosis import check_alignment
+from lexanchor.mapping.names import Init, Method, Sides
+from lexanchor.mapping.plans import Plan, Settings, make_plan
+from lexanchor.mapping.selection import JUDGED_WORDS, MappedSpace
+from lexanchor.retrieval.seeds import dictionary_pairs, seed_pairs
+from lexanchor.text.lemmatizers import portable
+
+# Maps are fitted on this many frequent words of each side, as in the papers. They move any number.
+FITTED_WORDS = 200_000
+
+
+def map_vectors(
+    source: Vectors | PathLike,
+    target: Vectors | PathLike,
+    method: Method = "vecmap",
+    *,
+    init: Init | None = None,
+    dictionary: DictionaryLike = None,
+    self_learning: bool | None = None,
+    validation: DictionaryLike = None,
+    settings: Settings | Mapping[str, Any] | None = None,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
+    lemmatized: Sides | None = None,
+    lemmatizer: Lemmatizer | None = None,
+    max_vocab: int | None = None,
+    search_vocab: int = DEFAULT_SEARCH_VOCAB,
+    rerank: bool = False,
+    encoding: str = "utf-8",
+    ignore_header_count: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+    device: Literal["cpu"] = "cpu",
+    callback: Callback = ignore,
+) -> Alignment:
+    """Align two sets of word vectors with a linear map. Warns if a dictionary-free score says that it failed.
+
+    Args:
+        source: Vectors, a vector file or a vectors folder, most frequent word first.
+        target: The same, of the same dimension.
+        method: "procrustes", "vecmap", "muse", "rcsls" or "icp".
+        init: Seed from "identical" words, "numerals", or "none", which without a dictionary is unsupervised.
+            The default is "none" with a dictionary and for ICP, else "identical".
+        dictionary: Seed pairs to add: a `Dictionary`, a path, or several.
+        self_learning: Whether VecMap and MUSE induce new dictionaries. They do by default, except for VecMap
+            seeded by a dictionary alone.
+        validation: Pairs that choose MUSE's round and RCSLS's step size. Their P@1 is reported for any method.
+        settings: The method's settings, or a mapping of those that differ from the defaults.
+        src_lang: The source's language code, such as "es".
+        tgt_lang: The target's.
+        lemmatized: Which vectors were trained on lemmas, so that seeds, queries and gold words are lemmatised too.
+        lemmatizer: The lemmatiser for those; by default the best for the language.
+        max_vocab: Keep only this many frequent words of each side.
+        search_vocab: Look-ups take their candidates from this many frequent words.
+        rerank: Also fit the reranker.
+        encoding: Of all input files.
+        ignore_header_count: Read the vectors that a file has, whatever its header says.
+        seed: Random seed.
+        threads: None for all cores.
+        device: Only "cpu".
+        callback: Receives progress.
+
+    Raises:
+        InputError: The options do not go together, an input is unusable, or the seed is empty.
+    """
+    has_dictionary = dictionary is not None and dictionary not in ([], ())
+    plan = make_plan(method, init, has_dictionary, self_learning, settings)
+    _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, seed, device)
+    threads = thread_count(threads)
+    given, gold = as_dictionary(dictionary, encoding), as_dictionary(validation, encoding)
+
+    def read(side: Literal[0, 1], words: int | None) -> Vectors:
+        vectors = (source, target)[side]
+        if not isinstance(vectors, Vectors):
+            vectors = read_vectors(vectors, encoding=encoding, max_vocab=words, ignore_header_count=ignore_header_count)
+        is_lemmatized = lemmatized in ("both", ("source", "target")[side])
+        forms = (pair[side] for pair in chain(given.pairs, given.rejected, gold.pairs))
+        language = (src_lang, tgt_lang)[side]
+        return _declared(vectors.head(words), language, (lemmatizer or "default") if is_lemmatized else None, forms)
+
+    # One word of each side shows most faults before gigabytes are read. A pipe can be read only once.
+    if not any(Path(side).is_fifo() for side in (source, target) if not isinstance(side, Vectors)):
+        check_same_dimension(read(0, 1), read(1, 1))
+    callback(Note("Reading the vectors"))
+    source_vectors, target_vectors = read(0, max_vocab), read(1, max_vocab)
+    check_same_dimension(source_vectors, target_vectors)
+    with threadpool_limits(threads):
+        fitted = _fit(plan, source_vectors, target_vectors, given, gold, seed, threads, callback)
+    files = {"source": source, "target": target, "dictionary": dictionary, "validation": validation}
+    alignment = replace(
+        fitted,
+        source=source_vectors,
+        target=target_vectors,
+        seed=given,
+        search_vocab=search_vocab,
+        settings={"init": plan.init, "self_learning": plan.self_learning, "seed": seed, **fitted.settings},
+        inputs={name: prints for name, value in files.items() if (prints := _fingerprints(value))},
+    )
+    if rerank:
+        from lexanchor.lexicon.reranker import fit_reranker
+
+        callback(Note("Fitting the reranker"))
+        return fit_reranker(alignment, threads=threads)
+    return alignment
+
+
+def _check_options(
+    lemmatized: Sides | None,
+    lemmatizer: Lemmatizer | None,
+    max_vocab: int | None,
+    search_vocab: int,
+    seed: int,
+    device: str,
+) -> None:
+    if lemmatized is not None:
+        check_choice("lemmatized", lemmatized, get_args(Sides))
+    elif lemmatizer is not None:
+        raise InputError("--lemmatizer names the lemmatiser of vectors trained on lemmas. Say which with --lemmatized.")
+    check_integer("max_vocab", max_vocab, 1)
+    check_integer("search_vocab", search_vocab, 1)
+    check_integer("seed", seed, 0, 2**63 - 1)
+    check_choice("device", device, ("cpu",))
+
+
+def _declared(vectors: Vectors, language: str | None, lemmatizer: Lemmatizer | None, forms: Iterable[str]) -> Vectors:
+    """Return the vectors with what the user says of their language and lemmas."""
+    text = replace(vectors.text, language=language or vectors.text.language)
+    if lemmatizer is not None and not (lemmatizer == "default" and text.lemmatizer):
+        spellings = (spelling for form in forms for spelling in (form, form.lower()))
+        text = portable(replace(text, lemmatizer=lemmatizer), chain(vectors.words, spellings))
+    return replace(vectors, text=text)
+
+
+def _fit(
+    plan: Plan,
+    source: Vectors,
+    target: Vectors,
+    given: Dictionary,
+    gold: Dictionary,
+    seed: int,
+    threads: int,
+    callback: Callback,
+) -> Alignment:
+    """Run the method on the frequent words, and judge the result."""
+    if max(len(source), len(target)) > FITTED_WORDS:
+        callback(
+            Note(f"The map is fitted on the {FITTED_WORDS:,} most frequent words of each side, and moves them all.")
+        )
+    source, target = source.head(FITTED_WORDS), target.head(FITTED_WORDS)
+    _check_values(source, "source")
+    _check_values(target, "target")
+    pairs = seed_pairs(source, target, plan.init, given if plan.has_dictionary else None)
+    if len(pairs):
+        callback(Note(f"The seed has {len(pairs):,} pairs."))
+    elif plan.has_dictionary:
+        raise InputError("The dictionary has no accepted pair to seed from. Add some, or give --init identical.")
+    rank = min(len(np.unique(words)) for words in pairs.T)
+    if 0 < rank < source.dim and not plan.self_learning:
+        warn(
+            f"A seed of {rank} different words cannot determine a map of {source.dim} dimensions. "
+            "Add pairs, or use --method vecmap --self-learning, which can start from a few."
+        )
+    validation = _validation_pairs(gold, given, source, target)
+    alignment = plan.run(source, target, pairs, validation, seed, threads, callback)
+    results = {"dictionary_free_score": check_alignment(alignment, threads=threads)}
+    if validation is not None:
+        x = alignment.source_transform.apply(source.matrix[:JUDGED_WORDS])
+        z = alignment.target_transform.apply(target.matrix[:JUDGED_WORDS])
+        results |= MappedSpace(x, z, threads).quality(validation)
+        callback(Note(f"P@1 on the validation pairs: {results['validation_p_at_1']:.2f}"))
+    return replace(alignment, settings={**alignment.settings, **results})
+
+
+def _check_values(vectors: Vectors, side: str) -> None:
+    """Refuse what the readers would have refused or warned of, in vectors that came from memory."""
+    squares = np.einsum("ij,ij->i", vectors.matrix, vectors.matrix)
+    if not np.isfinite(squares).all():
+        word = vectors.words[int(np.isfinite(squares).argmin())]
+        raise InputError(f"The {side} vector of {word!r} is not finite, or too large. Remove it, or train again.")
+    if not squares.any():
+        raise InputError(f"The {side} vectors are empty or all zero. Train or download them again.")
+
+
+def _validation_pairs(gold: Dictionary, given: Dictionary, source: Vectors, target: Vectors) -> Ints | None:
+    if not gold.pairs:
+        return None
+    if shared := set(gold.pairs) & set(given.pairs):
+        warn(f"{len(shared):,} validation pairs are in the seed too, which flatters their score. Keep the two apart.")
+    pairs = dictionary_pairs(gold, source.head(JUDGED_WORDS), target.head(JUDGED_WORDS))
+    if not len(pairs):
+        raise InputError(
+            f"No validation pair has both its words among the {JUDGED_WORDS:,} most frequent. "
+            "Check that the source language is in the first column."
+        )
+    return pairs
+
+
+def _fingerprints(value: object) -> Any:
+    """Return the fingerprint of a path, or a list of them for several. Objects in memory have none."""
+    if isinstance(value, list | tuple):
+        return [found for part in value if (found := _fingerprints(part))]
+    return None if value is None or isinstance(value, Vectors | Dictionary) else fingerprint(value)  # type: ignore[arg-type]
