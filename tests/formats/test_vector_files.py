@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lexanchor import InputError, InputWarning, Vectors, read_vectors, write_vectors
+from lexanchor.text.finder import WordFinder
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
 CLEAN = "2 3\nsol 0.5 -1 2\nrío 0.25 1e-2 3\n"
@@ -126,9 +127,9 @@ def test_row_without_a_word_is_skipped(read):
         assert read("2 2\n 1 2\na 3 4\n").words == ["a"]
 
 
-def test_case_of_queries_follows_the_vocabulary(read):
-    assert read("a 1\nb 2\n").text.case == "lower"
-    assert read("a 1\nA 2\n").text.case == "keep"
+def test_cased_words_are_found_however_they_are_typed(read):
+    finder = WordFinder(read("Rosa 1\nrosa 2\nHaus 3\nsol 4\n"))
+    assert [finder.find(word) for word in ["Rosa", "rosa", "haus", "Sol"]] == [0, 1, 2, 3]
 
 
 def test_binary_rows_across_blocks(tmp_path):

@@ -14,7 +14,6 @@ from xopen import xopen
 
 from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.errors import InputError, warn
-from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
@@ -160,8 +159,7 @@ def _collect(
             "as when training diverges. Remove the row, or train the vectors again."
         )
     _warn_of_rows(path, layout, nameless, repeated, [words[row] for row in np.flatnonzero(~matrix.any(axis=1))])
-    is_cased = any(word != word.lower() for word in words)
-    return Vectors(words, matrix, text=TextSettings(case="keep" if is_cased else "lower"))
+    return Vectors(words, matrix)
 
 
 def _warn_of_rows(path: PathLike, layout: Layout, nameless: list[int], repeated: list[str], zeros: list[str]) -> None:
