@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from lexanchor.core.transform import Subtract, Transform, Unit, unit_rows
+from lexanchor.core.transform import Multiply, Subtract, Transform, Unit, unit_rows
 from lexanchor.core.types import Floats, Ints
 
 # "center" is VecMap's unit length, zero mean, unit length.
