@@ -38,6 +38,11 @@ class Corpus:
         return list(self.counts)
 
     @cached_property
+    def index(self) -> dict[str, int]:
+        """Word to id."""
+        return {word: row for row, word in enumerate(self.counts)}
+
+    @cached_property
     def count_array(self) -> Ints:
         """(words,) counts, by id."""
         return np.fromiter(self.counts.values(), np.int64, len(self.counts))

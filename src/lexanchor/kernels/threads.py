@@ -1,0 +1,41 @@
+"""Running kernels, which release the interpreter lock, on several threads."""
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+Job = TypeVar("Job")
+_TICK_SECONDS = 0.2
+
+
+def run_jobs(
+    work: Callable[[Job], None], jobs: Iterable[Job], threads: int, tick: Callable[[], None] = lambda: None
+) -> None:
+    """Hand the jobs in order to `threads` threads, calling `tick` on this one meanwhile.
+
+    After Ctrl-C or an error no further job starts, so short jobs mean a quick stop.
+    """
+    pending = iter(jobs)
+    taking = threading.Lock()
+    stopped = threading.Event()
+
+    def drain() -> None:
+        while not stopped.is_set():
+            with taking:
+                try:
+                    job = next(pending)
+                except StopIteration:
+                    return
+            work(job)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            running = {pool.submit(drain) for _ in range(threads)}
+            while running:
+                finished, running = wait(running, _TICK_SECONDS, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                tick()
+        finally:
+            stopped.set()

@@ -1,0 +1,50 @@
+"""The anchoring paper's re-induction: CSLS translations of the words that pass a cyclic test on cosine."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.transform import unit_rows
+from lexanchor.core.types import Floats, Ints
+from lexanchor.core.vectors import Vectors, check_same_dimension
+from lexanchor.kernels.sweep import sweep
+from lexanchor.retrieval.csls import NEIGHBOURHOOD
+from lexanchor.retrieval.seeds import to_dictionary
+
+
+class Induced(NamedTuple):
+    """(n, 2) source and target rows, by source row, and their (n,) cosines."""
+
+    pairs: Ints
+    cosines: Floats
+
+
+def mutual_pairs(source_unit: Floats, target_unit: Floats, threads: int | None = None) -> Induced:
+    """Pair each source that is its nearest target's nearest source with its best target by CSLS.
+
+    One sweep is enough. If source i and target j* are mutual neighbours, cos(i, j*) >= r(j*), so j* scores
+    2 cos - r >= cos(i, j*). A target j without i among its ten nearest has r(j) >= cos(i, j), so it scores at most
+    cos(i, j) <= cos(i, j*). The winner is therefore among the targets that list i.
+    """
+    by_source, by_target = sweep(source_unit, target_unit, row_k=1, column_k=NEIGHBOURHOOD, threads=threads)
+    if not by_source.indices.size:
+        return Induced(np.empty((0, 2), np.int64), np.empty(0, np.float32))
+    mutual = by_target.indices[by_source.indices[:, 0], 0] == np.arange(len(source_unit))
+    targets, ranks = np.nonzero(mutual[by_target.indices])
+    sources, cosines = by_target.indices[targets, ranks], by_target.scores[targets, ranks]
+    scores = 2 * cosines - by_target.scores.mean(axis=1, dtype=np.float64)[targets]
+    order = np.lexsort((targets, -scores, sources))
+    best = order[np.unique(sources[order], return_index=True)[1]]
+    return Induced(np.column_stack([sources[best], targets[best]]).astype(np.int64), cosines[best])
+
+
+def induce_dictionary(source: Vectors, target: Vectors, *, threads: int | None = None) -> Dictionary:
+    """Induce a dictionary from two sets of vectors in one space, as context anchoring does during training.
+
+    Raises:
+        InputError: The dimensions differ.
+    """
+    check_same_dimension(source, target)
+    induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), threads)
+    return to_dictionary(induced.pairs, source, target)

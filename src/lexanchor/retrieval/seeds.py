@@ -1,0 +1,106 @@
+"""Seed dictionaries, as (n, 2) arrays of source and target rows."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+
+from lexanchor.core.checks import check_choice
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError, warn
+from lexanchor.core.types import Ints
+from lexanchor.core.vectors import Vectors
+from lexanchor.text.finder import WordFinder
+
+Vocabulary: TypeAlias = Vectors | Corpus
+
+
+def _as_array(pairs: Iterable[tuple[int, int]]) -> Ints:
+    return np.array(list(dict.fromkeys(pairs)), np.int64).reshape(-1, 2)
+
+
+def identical_pairs(source: Vocabulary, target: Vocabulary) -> Ints:
+    """Pair the words that are spelled alike on both sides."""
+    return _as_array((row, target.index[word]) for row, word in enumerate(source.words) if word in target.index)
+
+
+def numeral_pairs(source: Vocabulary, target: Vocabulary) -> Ints:
+    """Pair the identical words that consist of the digits 0 to 9."""
+    return _as_array(
+        (row, target.index[word])
+        for row, word in enumerate(source.words)
+        if word.isascii() and word.isdigit() and word in target.index
+    )
+
+
+def _locate(
+    pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabulary
+) -> tuple[list[tuple[int, int]], list[tuple[str, str]]]:
+    """Return the rows of the pairs whose words are both known, and the other pairs."""
+    found, missing = [], []
+    if pairs:
+        find_source, find_target = WordFinder(source).find, WordFinder(target).find
+        for pair in pairs:
+            row, column = find_source(pair[0]), find_target(pair[1])
+            if row is None or column is None:
+                missing.append(pair)
+            else:
+                found.append((row, column))
+    return found, missing
+
+
+def known_pairs(pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabulary) -> Ints:
+    """Return the rows of the pairs whose words are both in the vocabularies, in order and without repeats."""
+    return _as_array(_locate(pairs, source, target)[0])
+
+
+def dictionary_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabulary) -> Ints:
+    """Like `known_pairs`, for a user's dictionary: warn of the entries that are skipped."""
+    found, missing = _locate(dictionary.pairs, source, target)
+    if missing:
+        swapped = len(_locate(dictionary.reversed().pairs, source, target)[0])
+        hint = " More would fit with the columns swapped; the source comes first." if swapped > 2 * len(found) else ""
+        warn(
+            f"Skipped {len(missing):,} of {len(dictionary):,} dictionary pairs that have a word outside the "
+            f"vocabularies, such as '{missing[0][0]}' – '{missing[0][1]}'.{hint}"
+        )
+    return _as_array(found)
+
+
+def without(pairs: Ints, unwanted: Ints) -> Ints:
+    """Return the pairs that are not among `unwanted`."""
+    return pairs[~np.isin(pair_keys(pairs), pair_keys(unwanted))]
+
+
+def pair_keys(pairs: Ints) -> Ints:
+    """Return one integer for each pair along the last axis."""
+    return (pairs[..., 0].astype(np.int64) << 32) | pairs[..., 1]
+
+
+def seed_pairs(source: Vocabulary, target: Vocabulary, init: str, dictionary: Dictionary | None) -> Ints:
+    """Return the dictionary's pairs, then those that `init` gives, less the rejected ones.
+
+    Raises:
+        InputError: No pair is left, although `init` or the dictionary should have given some.
+    """
+    check_choice("init", init, ("identical", "numerals", "none"))
+    given = Dictionary() if dictionary is None else dictionary
+    parts = [dictionary_pairs(given, source, target)]
+    if init != "none":
+        parts.append((identical_pairs if init == "identical" else numeral_pairs)(source, target))
+    pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), known_pairs(given.rejected, source, target))
+    if not len(pairs) and (init != "none" or given.pairs):
+        causes = ["no pair of the dictionary has both its words in the vocabularies"] if given.pairs else []
+        if init != "none":
+            causes.append(f"the vocabularies share no {'words' if init == 'identical' else 'numerals'}")
+        raise InputError(
+            f"The seed dictionary is empty: {' and '.join(causes)}. "
+            "Give --dictionary with the source language in its first column, or choose another --init."
+        )
+    return pairs
+
+
+def to_dictionary(pairs: Ints, source: Vocabulary, target: Vocabulary) -> Dictionary:
+    """Spell out pairs of rows."""
+    return Dictionary([(source.words[row], target.words[column]) for row, column in pairs.tolist()])
