@@ -1,6 +1,8 @@
 from .core.alignment import Alignment as Alignment
 from .core.corpus import Corpus as Corpus
 from .core.dictionary import Dictionary as Dictionary
+from .core.entries import Candidate as Candidate
+from .core.entries import Entry as Entry
 from .core.errors import InputError as InputError
 from .core.errors import InputWarning as InputWarning
 from .core.errors import LexanchorError as LexanchorError
@@ -17,9 +19,11 @@ from .evaluation.bli import evaluate as evaluate
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
 from .formats.dictionary_files import read_dictionary as read_dictionary
+from .formats.folders import load as load
 from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors
 from .formats.vector_files import write_vectors as write_vectors
+from .lexicon.translate import translate as translate
 from .mapping.adversarial import AdversarialSettings as AdversarialSettings
 from .mapping.icp import IcpSettings as IcpSettings
 from .mapping.muse import MuseSettings as MuseSettings
@@ -27,9 +31,12 @@ from .mapping.procrustes import ProcrustesSettings as ProcrustesSettings
 from .mapping.rcsls import RcslsSettings as RcslsSettings
 from .mapping.vecmap import VecMapSettings as VecMapSettings
 from .recipes.apply import apply as apply
+from .recipes.embed import embed as embed
 from .recipes.export import export as export
 from .recipes.joint_align import JointAlignSettings as JointAlignSettings
 from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
+from .recipes.save import save as save
 from .retrieval.induction import induce_dictionary as induce_dictionary
 from .text.encode import read_corpus as read_corpus
+from .training.settings import SkipGramSettings as SkipGramSettings

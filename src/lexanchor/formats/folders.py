@@ -1,0 +1,115 @@
+"""Vectors folders and model folders."""
+
+import csv
+from dataclasses import fields
+from pathlib import Path
+
+from lexanchor.core.alignment import Alignment, Reranker, SearchSpace
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError
+from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats import stored_parts as parts
+from lexanchor.formats.manifests import reading, writing
+from lexanchor.formats.stored_parts import Plain
+
+_PLAIN_FIELDS = ("method", "keep_seed", "search_vocab", "settings", "inputs", "history")
+_DIRECTIONS = {"forward": False, "reverse": True}
+
+
+def save(value: Alignment | Vectors, path: PathLike, overwrite: bool = False) -> None:
+    """Write a model folder, with the search spaces computed so far, or a vectors folder."""
+    if isinstance(value, Vectors):
+        with writing(path, "vectors", overwrite) as (folder, manifest):
+            manifest.update(parts.write_vectors_part(folder, value))
+    else:
+        with writing(path, "model", overwrite) as (folder, manifest):
+            manifest.update(_write_model(folder, value))
+
+
+def load(path: PathLike) -> Alignment | Vectors:
+    """Open a model folder as an `Alignment`, or a vectors folder as `Vectors`, by memory map.
+
+    Raises:
+        InputError: The folder is missing, damaged, or of a newer format.
+    """
+    with reading(path) as (folder, manifest):
+        if manifest["kind"] == "vectors":
+            return parts.read_vectors_part(folder, manifest)
+        if manifest["kind"] == "model":
+            return _read_model(folder, manifest)
+    raise InputError(f"{path} is a {manifest['kind']} folder, not a model or vectors. Finish its run with --resume.")
+
+
+def load_model(path: PathLike) -> Alignment:
+    """Open a model folder."""
+    value = load(path)
+    if isinstance(value, Vectors):
+        raise InputError(f"{path} holds one language's vectors, not a model. Make a model with train or map.")
+    return value
+
+
+def load_vectors(path: PathLike) -> Vectors:
+    """Open a vectors folder."""
+    value = load(path)
+    if isinstance(value, Alignment):
+        raise InputError(f"{path} is a model, not one language's vectors. Make those with embed or export.")
+    return value
+
+
+def _write_model(folder: Path, alignment: Alignment) -> Plain:
+    transforms = {"source": alignment.source_transform, "target": alignment.target_transform}
+    if alignment.pivot_transform is not None:
+        transforms["pivot"] = alignment.pivot_transform
+    if alignment.reverse_transforms is not None:
+        transforms["reverse-source"], transforms["reverse-target"] = alignment.reverse_transforms
+    arrays = folder / "arrays"
+    arrays.mkdir()
+    spaces = {name: alignment._spaces[reverse] for name, reverse in _DIRECTIONS.items() if reverse in alignment._spaces}
+    for name, space in spaces.items():
+        for field in fields(space):
+            parts.write_array(arrays / f"{name}-{field.name}.npy", getattr(space, field.name))
+    reranker = None
+    if alignment.reranker is not None:
+        reranker = {"parameters": dict(alignment.reranker.parameters), "arrays": list(alignment.reranker.arrays)}
+        for name, array in alignment.reranker.arrays.items():
+            parts.write_array(arrays / f"reranker-{name}.npy", array)
+    with (folder / "dictionary.tsv").open("w", encoding="utf-8", newline="") as handle:
+        csv.writer(handle, "excel-tab").writerows([("source", "target"), *alignment.dictionary.pairs])
+    parts.write_seed(folder / "seed.json", alignment.seed)
+    return {
+        "source": parts.write_vectors_part(folder / "source", alignment.source),
+        "target": parts.write_vectors_part(folder / "target", alignment.target),
+        "transforms": {name: parts.write_transform(arrays, name, steps) for name, steps in transforms.items()},
+        "spaces": list(spaces),
+        "reranker": reranker,
+        **{name: getattr(alignment, name) for name in _PLAIN_FIELDS},
+    }
+
+
+def _read_model(folder: Path, manifest: Plain) -> Alignment:
+    arrays = folder / "arrays"
+    transforms = {name: parts.read_transform(arrays, name, kinds) for name, kinds in manifest["transforms"].items()}
+    reverse = (transforms["reverse-source"], transforms["reverse-target"]) if "reverse-source" in transforms else None
+    reranker = None
+    if entry := manifest["reranker"]:
+        named = {name: parts.read_array(arrays / f"reranker-{name}.npy") for name in entry["arrays"]}
+        reranker = Reranker(entry["parameters"], named)
+    with (folder / "dictionary.tsv").open(encoding="utf-8", newline="") as handle:
+        pairs = [(source, target) for source, target in csv.reader(handle, "excel-tab")][1:]
+    alignment = Alignment(
+        parts.read_vectors_part(folder / "source", manifest["source"]),
+        parts.read_vectors_part(folder / "target", manifest["target"]),
+        transforms["source"],
+        transforms["target"],
+        reverse_transforms=reverse,
+        pivot_transform=transforms.get("pivot"),
+        dictionary=Dictionary(pairs),
+        seed=parts.read_seed(folder / "seed.json"),
+        reranker=reranker,
+        **{name: manifest[name] for name in _PLAIN_FIELDS},
+    )
+    for name in manifest["spaces"]:
+        stored = (parts.read_array(arrays / f"{name}-{field.name}.npy") for field in fields(SearchSpace))
+        alignment._spaces[_DIRECTIONS[name]] = SearchSpace(*stored)
+    return alignment

@@ -1,0 +1,133 @@
+"""The nouns as manifest entries and files inside a folder."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError
+from lexanchor.core.text_settings import STORED_TABLE, TextSettings
+from lexanchor.core.transform import Multiply, Step, Subtract, Transform, Unit
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats.lazy_json import LazyJson
+
+Plain = dict[str, Any]
+
+_STEPS: dict[str, type[Step]] = {"unit": Unit, "subtract": Subtract, "multiply": Multiply}
+
+
+def write_json(path: Path, value: object, indent: int | None = None) -> None:
+    """Write JSON; NumPy numbers become plain ones."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=lambda number: number.tolist())
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    """Read JSON."""
+    return json.loads(path.read_bytes())
+
+
+def write_array(path: Path, array: NDArray[Any]) -> None:
+    """Write a .npy file."""
+    np.save(path, array, allow_pickle=False)
+
+
+def read_array(path: Path) -> NDArray[Any]:
+    """Open a .npy file by memory map. Changes to the array never reach the file."""
+    return np.asarray(np.load(path, mmap_mode="c", allow_pickle=False))
+
+
+def _write_vocabulary(folder: Path, vocabulary: Vectors | Corpus) -> Plain:
+    text = vocabulary.text
+    folder.mkdir(exist_ok=True)
+    write_json(folder / "words.json", list(vocabulary.words), indent=0)
+    write_json(folder / "examples.json", dict(vocabulary.examples))
+    entry = {field.name: getattr(text, field.name) for field in fields(text) if field.name != "lemma_table"}
+    if text.lemma_table is not None:
+        write_json(folder / "lemmas.json", dict(text.lemma_table))
+        entry["lemmatizer"] = STORED_TABLE
+    elif callable(text.lemmatizer):
+        raise InputError("A lemmatiser that is a Python callable can be saved only with its `lemma_table`.")
+    return entry
+
+
+def _read_text(folder: Path, entry: Plain) -> TextSettings:
+    stored = entry["lemmatizer"] == STORED_TABLE
+    return TextSettings(**entry, lemma_table=LazyJson(folder / "lemmas.json") if stored else None)
+
+
+def write_vectors_part(folder: Path, vectors: Vectors) -> Plain:
+    """Write vectors into a folder, and return their manifest entry."""
+    text = _write_vocabulary(folder, vectors)
+    arrays = {name: getattr(vectors, name) for name in ("matrix", "counts", "outputs")}
+    arrays = {name: array for name, array in arrays.items() if array is not None}
+    for name, array in arrays.items():
+        write_array(folder / f"{name}.npy", array)
+    return {
+        "words": len(vectors),
+        "dim": vectors.dim,
+        "arrays": list(arrays),
+        "text": text,
+        "settings": dict(vectors.settings),
+    }
+
+
+def read_vectors_part(folder: Path, entry: Plain) -> Vectors:
+    """Undo `write_vectors_part`."""
+    return Vectors(
+        read_json(folder / "words.json"),
+        **{name: read_array(folder / f"{name}.npy") for name in entry["arrays"]},
+        text=_read_text(folder, entry["text"]),
+        examples=LazyJson(folder / "examples.json"),
+        settings=entry["settings"],
+    )
+
+
+def write_corpus_part(folder: Path, corpus: Corpus) -> Plain:
+    """Write an encoded corpus into a folder, and return its manifest entry."""
+    text = _write_vocabulary(folder, corpus)
+    for name, array in (("counts", corpus.count_array), ("tokens", corpus.tokens), ("offsets", corpus.offsets)):
+        write_array(folder / f"{name}.npy", array)
+    return {"text": text}
+
+
+def read_corpus_part(folder: Path, entry: Plain) -> Corpus:
+    """Undo `write_corpus_part`."""
+    counts = zip(read_json(folder / "words.json"), read_array(folder / "counts.npy").tolist(), strict=True)
+    tokens, offsets = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("tokens", "offsets"))
+    return Corpus(dict(counts), tokens, offsets, _read_text(folder, entry["text"]), LazyJson(folder / "examples.json"))
+
+
+def write_transform(folder: Path, name: str, transform: Transform) -> list[str]:
+    """Write a transform's arrays, and return the names of its steps."""
+    for place, step in enumerate(transform.steps):
+        if not isinstance(step, Unit):
+            write_array(folder / f"{name}-{place}.npy", step.array)
+    return [type(step).__name__.lower() for step in transform.steps]
+
+
+def read_transform(folder: Path, name: str, kinds: list[str]) -> Transform:
+    """Undo `write_transform`."""
+    return Transform(
+        tuple(
+            Unit() if kind == "unit" else _STEPS[kind](read_array(folder / f"{name}-{place}.npy"))  # type: ignore[call-arg]
+            for place, kind in enumerate(kinds)
+        )
+    )
+
+
+def write_seed(path: Path, seed: Dictionary) -> None:
+    """Write a user's pairs and rejections."""
+    write_json(path, {"pairs": seed.pairs, "rejected": seed.rejected})
+
+
+def read_seed(path: Path) -> Dictionary:
+    """Undo `write_seed`."""
+    return Dictionary(
+        **{name: [(source, target) for source, target in pairs] for name, pairs in read_json(path).items()}
+    )

@@ -1,0 +1,21 @@
+"""Saving a model ready for look-ups."""
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats import folders
+from lexanchor.formats.outputs import check_output
+from lexanchor.retrieval.space import search_space
+
+
+def save(value: Alignment | Vectors, path: PathLike, *, overwrite: bool = False, threads: int | None = None) -> None:
+    """Write an `Alignment` as a model folder, or `Vectors` as a vectors folder. A failure replaces nothing.
+
+    Raises:
+        InputError: `path` exists, or cannot be written.
+    """
+    check_output(path, overwrite, folder=True)
+    if isinstance(value, Alignment):
+        for reverse in (False, True):
+            search_space(value, reverse, threads)
+    folders.save(value, path, overwrite)

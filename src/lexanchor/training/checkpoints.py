@@ -1,0 +1,101 @@
+"""A run's saved progress."""
+
+import json
+import math
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.errors import InputError
+from lexanchor.core.types import PathLike
+from lexanchor.formats import stored_parts as parts
+from lexanchor.formats.manifests import locate, reading, writing
+
+# Names to arrays and JSON values.
+State: TypeAlias = dict[str, Any]
+
+DEFAULT_INTERVAL = 120.0
+_RUN = "run"
+
+
+def checkpoint_folder(output: PathLike) -> Path:
+    """Return where the run that writes `output` keeps its progress."""
+    output = Path(output).resolve()
+    return output.with_name(f"{output.name}.checkpoint")
+
+
+def _flatten(value: object, name: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, Mapping):
+        for key, member in value.items():
+            yield from _flatten(member, f"{name} {key}".strip())
+    else:
+        yield name, value
+
+
+class Checkpoints:
+    """Named states in a folder, each replaced whole or not at all. Without a folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None = None, interval: float = DEFAULT_INTERVAL) -> None:
+        self.folder = folder
+        self.interval = math.inf if folder is None else interval
+
+    def begin(self, identity: Mapping[str, Any], resume: bool) -> None:
+        """Record a new run's inputs and settings, or check them against those of the run that is resumed."""
+        if self.folder is None:
+            return
+        earlier = self.load(_RUN)
+        if earlier is None:
+            if self.folder.exists() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
+                raise InputError(f"{self.folder} is damaged, or is not a checkpoint. Move or delete it.")
+            self.save(_RUN, dict(identity))
+            return
+        if not resume:
+            raise InputError(
+                f"{self.folder} holds an unfinished run. Continue it with --resume, or delete that folder to start again."
+            )
+        before, now = dict(_flatten(earlier)), dict(_flatten(json.loads(json.dumps(identity))))
+        changed = [name for name in before | now if before.get(name) != now.get(name)]
+        if changed:
+            details = "; ".join(f"{name} was {before.get(name)}, and is now {now.get(name)}" for name in changed)
+            raise InputError(
+                f"Cannot resume from {self.folder} with other inputs or settings: {details}. "
+                "Repeat the first command, or delete that folder to start again."
+            )
+
+    def save(self, name: str, state: State) -> None:
+        """Keep a state."""
+        if self.folder is None:
+            return
+        arrays = {key: value for key, value in state.items() if isinstance(value, np.ndarray)}
+        with writing(self.folder / name, "checkpoint", overwrite=True) as (draft, manifest):
+            for key, array in arrays.items():
+                parts.write_array(draft / f"{key}.npy", np.ascontiguousarray(array))
+            manifest.update(arrays=list(arrays), values={key: state[key] for key in state if key not in arrays})
+
+    def load(self, name: str) -> State | None:
+        """Return a kept state, or None."""
+        if self.folder is None or not locate(self.folder / name).exists():
+            return None
+        with reading(self.folder / name) as (folder, manifest):
+            return {**manifest["values"], **{key: np.load(folder / f"{key}.npy") for key in manifest["arrays"]}}
+
+    def corpus(self, name: str, encode: Callable[[], Corpus]) -> Corpus:
+        """Return a kept corpus, encoding and keeping it first if there is none."""
+        if self.folder is None:
+            return encode()
+        if locate(self.folder / name).exists():
+            with reading(self.folder / name) as (folder, manifest):
+                return parts.read_corpus_part(folder, manifest)
+        corpus = encode()
+        with writing(self.folder / name, "checkpoint", overwrite=True) as (draft, manifest):
+            manifest.update(parts.write_corpus_part(draft, corpus))
+        return corpus
+
+    def discard(self) -> None:
+        """Delete the folder."""
+        if self.folder is not None:
+            shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,147 @@
+"""Skip-gram with negative sampling, optionally against frozen output vectors."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.errors import TrainingError
+from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.types import Floats, Ints
+from lexanchor.core.vectors import Vectors
+from lexanchor.kernels import sampling
+from lexanchor.kernels.simd import aligned_zeros
+from lexanchor.kernels.skipgram import descend
+from lexanchor.kernels.threads import run_jobs
+from lexanchor.training.checkpoints import Checkpoints, State
+from lexanchor.training.schedule import Job, Schedule
+from lexanchor.training.settings import SkipGramSettings
+
+_FINAL_RATE_SHARE = 1e-4
+# Tokens × dimensions × window × negatives in a job. The rate is refreshed, and Ctrl-C felt, between jobs.
+_JOB_WORK = 500_000_000
+
+
+class SkipGram:
+    """One run over a corpus. `anchor` makes words use frozen rows in place of their own output vectors."""
+
+    def __init__(
+        self, corpus: Corpus, settings: SkipGramSettings, seed: tuple[int, ...], frozen: Floats | None = None
+    ) -> None:
+        self.corpus, self.settings = corpus, settings
+        size, dim = len(corpus.counts), settings.dim
+        job_tokens = _JOB_WORK // (max(dim, 300) * max(settings.window * settings.negatives, 50)) + 1
+        self.schedule = Schedule(corpus, settings.epochs, seed, job_tokens)
+        self.done = 0
+        self._inputs = aligned_zeros(size, dim)
+        self._outputs = aligned_zeros(size + (0 if frozen is None else len(frozen)), dim)
+        # Views without the padding.
+        self.inputs, self.outputs = self._inputs[:, :dim], self._outputs[:size, :dim]
+        self.inputs[:] = np.random.default_rng([*seed, 2]).random((size, dim), np.float32)
+        self.inputs -= 0.5
+        self.inputs /= dim
+        if frozen is not None:
+            self._outputs[size:, :dim] = frozen
+        self._row_of = np.arange(size, dtype=np.int32)
+        self._keep = sampling.keep_thresholds(corpus.count_array, settings.sample)
+        self._noise = sampling.noise_table(corpus.count_array)
+        # One read-only type for every corpus, so that the kernel is compiled once.
+        self._text = [np.asarray(array).view() for array in (corpus.tokens, corpus.offsets)]
+        for array in self._text:
+            array.flags.writeable = False
+
+    def anchor(self, pairs: Ints) -> None:
+        """Anchor the words in column 0 to the frozen rows in column 1, and release all others.
+
+        A released word goes on from the frozen vector that it was using, which the input vectors were fitted to.
+        """
+        size = len(self._row_of)
+        anchored = np.flatnonzero(self._row_of >= size)
+        self._outputs[anchored] = self._outputs[self._row_of[anchored]]
+        self._row_of[:] = np.arange(size)
+        self._row_of[pairs[:, 0]] = size + pairs[:, 1]
+
+    def advance(
+        self, stop: int, threads: int, on_progress: Callable[[int], None], checkpoint: Callable[[], None], every: float
+    ) -> None:
+        """Train up to job `stop`, pausing for `checkpoint` every `every` seconds."""
+        while self.done < stop:
+            run_jobs(self._train, self._jobs(stop, time.monotonic() + every), threads, lambda: on_progress(self.done))
+            self._check_finite()
+            if self.done < stop:
+                checkpoint()
+
+    def _jobs(self, stop: int, deadline: float) -> Iterator[Job]:
+        for job in self.schedule.jobs(self.done, stop):
+            self.done += 1
+            yield job
+            if time.monotonic() > deadline:
+                return
+
+    def _train(self, job: Job) -> None:
+        settings = self.settings
+        words, windows = sampling.draw_windows(*self._text, job.pieces, self._keep, settings.window, job.seeds[0])
+        if settings.negative_sharing == "none":
+            windows = sampling.single_pairs(windows)
+        shape = sampling.group_shape(settings.negatives)
+        rows = sampling.draw_outputs(words, windows, self._noise, self._row_of, settings.negatives, shape, job.seeds[1])
+        rate = settings.learning_rate * max(_FINAL_RATE_SHARE, 1 - job.elapsed)
+        descend(self._inputs, self._outputs, len(self._row_of), words, windows, rows, rate)
+
+    def _check_finite(self) -> None:
+        # Squared lengths must be finite too, or cosines would not be.
+        with np.errstate(over="ignore", invalid="ignore"):
+            finite = all(np.isfinite(np.einsum("ij,ij->i", rows, rows)).all() for rows in (self.inputs, self.outputs))
+        if not finite:
+            raise TrainingError(
+                "Training diverged: the vectors are no longer finite. "
+                "Lower --learning-rate or --sample, or use --negative-sharing none."
+            )
+
+    def state(self) -> State:
+        """Return what `restore` needs."""
+        return {"done": self.done, "inputs": self.inputs, "outputs": self.outputs, "row_of": self._row_of}
+
+    def restore(self, state: State) -> None:
+        """Go on from a checkpoint."""
+        self.done = state["done"]
+        self.inputs[:], self.outputs[:], self._row_of[:] = state["inputs"], state["outputs"], state["row_of"]
+
+    def vectors(self, with_outputs: bool = True) -> Vectors:
+        """Return a copy of the vectors as they are now."""
+        corpus = self.corpus
+        outputs = self.outputs.copy() if with_outputs else None
+        settings = asdict(self.settings)
+        return Vectors(
+            corpus.words, self.inputs.copy(), corpus.count_array, outputs, corpus.text, corpus.examples, settings
+        )
+
+
+def train_skipgram(
+    corpus: Corpus,
+    settings: SkipGramSettings,
+    *,
+    stage: str,
+    threads: int,
+    seed: int,
+    checkpoints: Checkpoints,
+    callback: Callback = ignore,
+) -> Vectors:
+    """Train one language's vectors, going on from the checkpoint named `stage` if there is one."""
+    model = SkipGram(corpus, settings, (seed, 0))
+    if state := checkpoints.load(stage):
+        model.restore(state)
+    length = model.schedule.length
+    if model.done < length:
+
+        def checkpoint() -> None:
+            checkpoints.save(stage, model.state())
+
+        def report(done: int) -> None:
+            callback(Progress(f"Training the {stage}", done, length))
+
+        model.advance(length, threads, report, checkpoint, checkpoints.interval)
+        checkpoint()
+    return model.vectors()
