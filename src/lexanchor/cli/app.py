@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from lexanchor.cli.compare import compare
 from lexanchor.cli.console import stderr
+from lexanchor.cli.evaluate import evaluate
 from lexanchor.cli.prepare import prepare
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (prepare,)
+COMMANDS = (prepare, evaluate, compare)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
