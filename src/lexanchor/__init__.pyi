@@ -34,6 +34,7 @@ from .recipes.apply import apply as apply
 from .recipes.embed import embed as embed
 from .recipes.export import export as export
 from .recipes.joint_align import JointAlignSettings as JointAlignSettings
+from .recipes.lexicon import build_lexicon as build_lexicon
 from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
 from .recipes.save import save as save

@@ -8,11 +8,13 @@ import typer
 from lexanchor.cli.compare import compare
 from lexanchor.cli.console import stderr
 from lexanchor.cli.evaluate import evaluate
+from lexanchor.cli.export import export
+from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.prepare import prepare
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (prepare, evaluate, compare)
+COMMANDS = (prepare, evaluate, compare, lexicon, export)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
