@@ -120,13 +120,14 @@ def evaluate(
     copies = sum(any(target.key(form) in word.translations for form in word.forms) for word in unknown)
 
     source_text, target_text = source_vectors.text, target_vectors.text
+    output_choice = lemmatizer or target_text.lemmatizer or "default"
     settings = {
         "retrieval": retrieval,
         "direction": "reverse" if reverse else "forward",
         "identical": "removed" if no_identical else "kept",
         "case": f"{source_text.case},{target_text.case}",
         "corpus-lemmas": f"{lemmatizer_name(source_text)},{lemmatizer_name(target_text)}",
-        "output-lemmas": lemmatizer_name(target_text, lemmatizer or "default") if lemmatize_output else "none",
+        "output-lemmas": lemmatizer_name(target_text, output_choice) if lemmatize_output else "none",
         "candidates": min(len(target_vectors), alignment.search_vocab),
         "mrr-depth": DEPTH,
         "gold": _digest(pairs),
