@@ -8,7 +8,7 @@ import regex
 from lexanchor.core.errors import InputError
 from lexanchor.text.forms import SEPARATORS
 
-BLOCK_CHARACTERS = 1 << 19
+BLOCK_CHARACTERS = 1 << 18
 # Far above the longest URL, or the longest paragraph of unsegmented Chinese.
 MAX_TOKEN_CHARACTERS = 100_000
 # Wikipedia allows an article two million bytes; a long novel is a few million characters.

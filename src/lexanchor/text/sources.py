@@ -21,7 +21,7 @@ from lexanchor.text.documents import running_text
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
-_PARTS_AHEAD = 3
+_PARTS_AHEAD = 4
 _CHECKED_FILES = 16
 _SAMPLED_FILES = 4
 _SMALL_PART = 1 << 14
