@@ -38,6 +38,9 @@ from .recipes.lexicon import build_lexicon as build_lexicon
 from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
 from .recipes.save import save as save
+from .recipes.train import train as train
+from .recipes.train_settings import TrainSettings as TrainSettings
+from .reports.page import report as report
 from .retrieval.induction import induce_dictionary as induce_dictionary
 from .text.encode import read_corpus as read_corpus
 from .training.settings import SkipGramSettings as SkipGramSettings

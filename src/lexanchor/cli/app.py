@@ -7,14 +7,18 @@ import typer
 
 from lexanchor.cli.compare import compare
 from lexanchor.cli.console import stderr
+from lexanchor.cli.embed import embed
 from lexanchor.cli.evaluate import evaluate
 from lexanchor.cli.export import export
 from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.prepare import prepare
+from lexanchor.cli.report import report
+from lexanchor.cli.train import train
+from lexanchor.cli.translate import translate
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (prepare, evaluate, compare, lexicon, export)
+COMMANDS = (train, embed, translate, prepare, evaluate, compare, lexicon, report, export)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:

@@ -63,3 +63,13 @@ def progress_display() -> Iterator[Callback]:
     )
     with Bars(*columns, console=stderr, disable=not stderr.is_terminal, redirect_stdout=False) as bars:
         yield _Display(bars)
+
+
+@contextmanager
+def resume_hint() -> Iterator[None]:
+    """Say how to go on after Ctrl-C."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        stderr.print("Stopped. To go on from the last checkpoint, repeat the command with --resume.")
+        raise

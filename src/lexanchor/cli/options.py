@@ -1,12 +1,13 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
+from lexanchor.training.settings import NegativeSharing
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder, from train, map or demo.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
@@ -56,3 +57,24 @@ LemmatizeOutput = Annotated[
     bool, Option("--lemmatize-output", help="Merge candidates that share a lemma.", rich_help_panel=_LOOK_UP)
 ]
 CandidateCount = Annotated[int, Option("-k", min=1, help="Candidates for each word.", rich_help_panel=_LOOK_UP)]
+
+_SKIP_GRAM = "Skip-gram"
+Dim = Annotated[int | None, Option("--dim", help="Length of each vector.", rich_help_panel=_SKIP_GRAM)]
+Window = Annotated[int | None, Option("--window", help="Largest distance to a context.", rich_help_panel=_SKIP_GRAM)]
+Negatives = Annotated[int | None, Option("--negatives", help="Noise words for each pair.", rich_help_panel=_SKIP_GRAM)]
+Sharing = Annotated[
+    NegativeSharing | None,
+    Option("--negative-sharing", help="Draw them once a window, or for every pair.", rich_help_panel=_SKIP_GRAM),
+]
+Sample = Annotated[float | None, Option("--sample", help="Sub-sampling threshold.", rich_help_panel=_SKIP_GRAM)]
+Epochs = Annotated[
+    float | None, Option("--epochs", help="Passes over the text; in train, the target's.", rich_help_panel=_SKIP_GRAM)
+]
+LearningRate = Annotated[float | None, Option("--learning-rate", help="Starting rate.", rich_help_panel=_SKIP_GRAM)]
+MinCount = Annotated[int | None, Option("--min-count", help="Leave out rarer words.", rich_help_panel=_SKIP_GRAM)]
+MaxVocab = Annotated[
+    int | None, Option("--max-vocab", help="Keep this many words at most.", rich_help_panel=_SKIP_GRAM)
+]
+Device = Annotated[Literal["cpu"], Option("--device", help="Where to compute.")]
+Resume = Annotated[bool, Option("--resume", help="Go on from the checkpoint of an interrupted run.")]
+CheckpointSeconds = Annotated[float, Option("--checkpoint-seconds", help="Time between checkpoints.")]

@@ -11,7 +11,7 @@ from lexanchor.core.types import Ints
 Ids = NDArray[np.int32]
 
 NO_ROW = -1
-# A step holds this many output rows, and as many gradients, in AVX-512's 32 registers.
+# A step holds this many output rows in registers.
 MAX_GROUP = 12
 
 

@@ -109,17 +109,6 @@ def store(typing: Any, address: Any, offset: Any, value: Any) -> Any:
 
 
 @intrinsic
-def add_to(typing: Any, address: Any, offset: Any, value: Any) -> Any:
-    """Add a vector to memory. Members go one after another, so an address that repeats gets every share."""
-
-    def emit(builder: Any, at: Any, by: Any, share: Any) -> None:
-        pointer = _pointer(builder, at, by, _VECTOR)
-        builder.store(builder.fadd(builder.load(pointer, align=4), share), pointer, align=4)
-
-    return _memberwise(types.none, (address, offset, value), emit)
-
-
-@intrinsic
 def prefetch(typing: Any, address: Any, offset: Any) -> Any:
     """Start fetching the cache line at `address + offset`."""
 
@@ -177,10 +166,13 @@ def add_products(typing: Any, left: Any, right: Any, addend: Any) -> Any:
     """Return addend + the sum over two tuples' members of left * right."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total = arguments[2]
-        for a, b in zip(*(cgutils.unpack_tuple(builder, value) for value in arguments[:2]), strict=True):
-            total = _fma(builder, a, b, total)
-        return total
+        # Two running sums halve the wait for each result.
+        sums = [arguments[2], None]
+        lefts, rights = (cgutils.unpack_tuple(builder, value) for value in arguments[:2])
+        for place, (a, b) in enumerate(zip(lefts, rights, strict=True)):
+            earlier = sums[place % 2]
+            sums[place % 2] = builder.fmul(a, b) if earlier is None else _fma(builder, a, b, earlier)
+        return builder.fadd(*sums)
 
     return _lanes(left, right, addend), generate
 

@@ -15,6 +15,8 @@ _READ, _WRITE, _UPCOMING = 0, 1, 2
 def descend(inputs: Floats, outputs: Floats, trainable: int, words: Ids, windows: Ids, rows: Ids, rate: float) -> None:
     """Take a gradient step for each window and each of its groups of output rows, in place and without locks.
 
+    A negative that is drawn twice for one group is itself updated once.
+
     Args:
         inputs: (words, width), from `aligned_zeros`.
         outputs: (rows, width), likewise. Rows from `trainable` on are frozen.
@@ -41,6 +43,7 @@ def descend(inputs: Floats, outputs: Floats, trainable: int, words: Ids, windows
         np.empty((3, len(group)), np.int64),
         np.empty(widest, np.int64),
         simd.aligned_zeros(widest + 1, LANES),
+        simd.aligned_zeros(widest, LANES),
     )
 
 
@@ -58,6 +61,7 @@ def _descend(
     addresses: Ints,
     neighbours: Ints,
     gradients: Floats,
+    earlier_inputs: Floats,
 ) -> None:
     size, row_bytes = len(group), 4 * inputs.shape[1]
     first_input, first_output = np.int64(inputs.ctypes.data), np.int64(outputs.ctypes.data)
@@ -99,10 +103,13 @@ def _descend(
                 simd.prefetch(simd.members(addresses, _UPCOMING * size, group), offset)
                 simd.prefetch(upcoming_input, offset)
                 held = simd.load(simd.members(addresses, _READ * size, group), offset)
-                changes = simd.zeros_like(group)
+                for i in range(count):
+                    vector = simd.load(neighbours[i], offset)
+                    simd.store(earlier_inputs.ctypes.data, i * LANE_BYTES, vector)
+                    weights = simd.splat(simd.members(gradients, i * LANES, group))
+                    simd.store(neighbours[i], offset, simd.add_products(weights, held, vector))
+                # A second loop, because one that did both products would need twice the registers.
                 for i in range(count):
                     weights = simd.splat(simd.members(gradients, i * LANES, group))
-                    vector = simd.load(neighbours[i], offset)
-                    changes = simd.fma(weights, vector, changes)
-                    simd.store(neighbours[i], offset, simd.add_products(weights, held, vector))
-                simd.add_to(simd.members(addresses, _WRITE * size, group), offset, changes)
+                    held = simd.fma(weights, simd.load(earlier_inputs.ctypes.data, i * LANE_BYTES), held)
+                simd.store(simd.members(addresses, _WRITE * size, group), offset, held)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from itertools import islice
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -17,6 +18,9 @@ def run_jobs(
     After Ctrl-C or an error no further job starts, so short jobs mean a quick stop.
     """
     pending = iter(jobs)
+    # The first job may compile its kernels, and only this thread can be interrupted while it does.
+    for job in islice(pending, 1):
+        work(job)
     taking = threading.Lock()
     stopped = threading.Event()
 

@@ -1,47 +1,83 @@
 """One corpus in, its word vectors out."""
 
-from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import get_args
 
-from lexanchor.core.checks import check_integer, thread_count
-from lexanchor.core.corpus import Corpus
-from lexanchor.core.events import Callback, ignore
+from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
+from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.text.encode import read_corpus
-from lexanchor.training.checkpoints import Checkpoints
-from lexanchor.training.settings import SkipGramSettings
+from lexanchor.formats import folders
+from lexanchor.formats.outputs import check_output
+from lexanchor.formats.vector_files import write_vectors
+from lexanchor.recipes.runs import CorpusInput, CorpusLike, resumable
+from lexanchor.training import resources
+from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
 from lexanchor.training.skipgram import train_skipgram
 
 
 def embed(
-    corpus: Corpus | PathLike | Sequence[PathLike],
+    corpus: CorpusLike,
     settings: SkipGramSettings | None = None,
     *,
     text: TextSettings | None = None,
     encoding: str = "utf-8",
+    output: PathLike | None = None,
+    format: EmbedFormat = "folder",
+    overwrite: bool = False,
+    resume: bool = False,
+    checkpoint_seconds: float = CHECKPOINT_SECONDS,
     threads: int | None = None,
     seed: int = 0,
     callback: Callback = ignore,
 ) -> Vectors:
-    """Train skip-gram vectors."""
-    settings = settings or SkipGramSettings()
+    """Train skip-gram vectors for one language, keeping the output vectors that anchoring needs.
+
+    Args:
+        corpus: What `read_corpus` takes, or its result, whose vocabulary and text settings then stand.
+        settings: By default the anchoring paper's.
+        text: How to turn the text into words.
+        encoding: The files' encoding.
+        output: Where to write the vectors. The run then keeps checkpoints beside it.
+        format: A vectors folder, or a word2vec file, which has no output vectors.
+        overwrite: Replace `output` if it exists.
+        resume: Go on from the checkpoint of an interrupted run.
+        checkpoint_seconds: The time between checkpoints.
+        threads: None for all cores. With 1, a seed gives the same result bit for bit.
+        seed: The random seed.
+        callback: Receives progress.
+
+    Raises:
+        InputError: An input or setting cannot be used, or the run cannot fit.
+        TrainingError: Training diverged.
+    """
+    settings, threads = settings or SkipGramSettings(), thread_count(threads)
     check_integer("seed", seed, 0)
-    if not isinstance(corpus, Corpus):
-        corpus = read_corpus(
-            corpus,
-            text,
-            encoding=encoding,
-            min_count=settings.min_count,
-            max_vocab=settings.max_vocab,
-            callback=callback,
-        )
-    return train_skipgram(
-        corpus,
-        settings,
-        stage="vectors",
-        threads=thread_count(threads),
-        seed=seed,
-        checkpoints=Checkpoints(),
-        callback=callback,
+    check_number("checkpoint_seconds", checkpoint_seconds, 0)
+    check_choice("format", format, get_args(EmbedFormat))
+    if output is not None:
+        check_output(output, overwrite, folder=format == "folder")
+    place = None if output is None else Path(output).resolve().parent
+    given = CorpusInput(corpus, text or TextSettings(), encoding)
+    tokens = given.tokens()
+    resources.check_fit(
+        resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), place
     )
+    record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
+    with resumable(output, record, resume, checkpoint_seconds, callback) as checkpoints:
+        encoded = given.read("corpus", settings.min_count, settings.max_vocab, checkpoints, callback)
+        wanted = resources.needs(len(encoded.counts), settings.dim)
+        resources.check_fit(wanted, place)
+        operations = resources.training_operations(encoded, settings, settings.epochs)
+        callback(Note(resources.describe(wanted, [operations], threads)))
+        vectors = train_skipgram(
+            encoded, settings, stage="vectors", threads=threads, seed=seed, checkpoints=checkpoints, callback=callback
+        )
+        vectors = replace(vectors, settings=record)
+        if output is not None and format == "folder":
+            folders.save(vectors, output, overwrite)
+        elif output is not None and format != "folder":
+            write_vectors(vectors, output, format=format, overwrite=overwrite)
+    return vectors

@@ -20,6 +20,11 @@ def _as_array(pairs: Iterable[tuple[int, int]]) -> Ints:
     return np.array(list(dict.fromkeys(pairs)), np.int64).reshape(-1, 2)
 
 
+def no_pairs() -> Ints:
+    """Return an empty dictionary."""
+    return _as_array([])
+
+
 def identical_pairs(source: Vocabulary, target: Vocabulary) -> Ints:
     """Pair the words that are spelled alike on both sides."""
     return _as_array((row, target.index[word]) for row, word in enumerate(source.words) if word in target.index)

@@ -1,8 +1,8 @@
 """A run's saved progress."""
 
 import json
-import math
 import shutil
+import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,11 +14,11 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats import stored_parts as parts
 from lexanchor.formats.manifests import locate, reading, writing
+from lexanchor.training.settings import CHECKPOINT_SECONDS
 
 # Names to arrays and JSON values.
 State: TypeAlias = dict[str, Any]
 
-DEFAULT_INTERVAL = 120.0
 _RUN = "run"
 
 
@@ -39,23 +39,29 @@ def _flatten(value: object, name: str = "") -> Iterator[tuple[str, object]]:
 class Checkpoints:
     """Named states in a folder, each replaced whole or not at all. Without a folder, nothing is kept."""
 
-    def __init__(self, folder: Path | None = None, interval: float = DEFAULT_INTERVAL) -> None:
+    def __init__(self, folder: Path | None = None, interval: float = CHECKPOINT_SECONDS) -> None:
         self.folder = folder
-        self.interval = math.inf if folder is None else interval
+        self._interval = interval
+        self._saved_at = time.monotonic()
 
-    def begin(self, identity: Mapping[str, Any], resume: bool) -> None:
-        """Record a new run's inputs and settings, or check them against those of the run that is resumed."""
+    def due(self) -> bool:
+        """Say whether it is time to save again."""
+        return self.folder is not None and time.monotonic() - self._saved_at >= self._interval
+
+    def begin(self, identity: Mapping[str, Any], resume: bool) -> bool:
+        """Record a new run's inputs and settings, or check them against an earlier run's. Say whether there was one."""
         if self.folder is None:
-            return
+            return False
         earlier = self.load(_RUN)
         if earlier is None:
             if self.folder.exists() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
                 raise InputError(f"{self.folder} is damaged, or is not a checkpoint. Move or delete it.")
             self.save(_RUN, dict(identity))
-            return
+            return False
         if not resume:
             raise InputError(
-                f"{self.folder} holds an unfinished run. Continue it with --resume, or delete that folder to start again."
+                f"{self.folder} holds an unfinished run. "
+                "Continue it with --resume, or delete that folder to start again."
             )
         before, now = dict(_flatten(earlier)), dict(_flatten(json.loads(json.dumps(identity))))
         changed = [name for name in before | now if before.get(name) != now.get(name)]
@@ -65,6 +71,7 @@ class Checkpoints:
                 f"Cannot resume from {self.folder} with other inputs or settings: {details}. "
                 "Repeat the first command, or delete that folder to start again."
             )
+        return True
 
     def save(self, name: str, state: State) -> None:
         """Keep a state."""
@@ -75,6 +82,7 @@ class Checkpoints:
             for key, array in arrays.items():
                 parts.write_array(draft / f"{key}.npy", np.ascontiguousarray(array))
             manifest.update(arrays=list(arrays), values={key: state[key] for key in state if key not in arrays})
+        self._saved_at = time.monotonic()
 
     def load(self, name: str) -> State | None:
         """Return a kept state, or None."""
@@ -95,7 +103,14 @@ class Checkpoints:
             manifest.update(parts.write_corpus_part(draft, corpus))
         return corpus
 
+    def holds_training(self) -> bool:
+        """Say whether any training has been saved."""
+        return self.folder is not None and any(self.folder.glob("*/inputs.npy"))
+
     def discard(self) -> None:
         """Delete the folder."""
-        if self.folder is not None:
-            shutil.rmtree(self.folder, ignore_errors=True)
+        if self.folder is not None and self.folder.exists():
+            # Renamed first, so that a kill cannot leave half a checkpoint to resume from.
+            doomed = self.folder.with_name(f".{self.folder.name}.discarded")
+            shutil.rmtree(doomed, ignore_errors=True)
+            shutil.rmtree(self.folder.rename(doomed), ignore_errors=True)

@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias, get_args
 from lexanchor.core.checks import MAX_DIMENSION, check_choice, check_integer, check_number
 
 NegativeSharing: TypeAlias = Literal["window", "none"]
+EmbedFormat: TypeAlias = Literal["folder", "text", "binary"]
+CHECKPOINT_SECONDS = 120.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,3 +66,8 @@ class AnchoringSettings:
         check_integer("runs", self.runs, 1)
         check_integer("reinductions", self.reinductions, 0)
         check_number("src_epochs", self.src_epochs, 0.001, 1_000_000)
+
+    @property
+    def effective_runs(self) -> int:
+        """Without re-inductions a restart would only repeat the run."""
+        return self.runs if self.reinductions else 1

@@ -1,6 +1,5 @@
 """Skip-gram with negative sampling, optionally against frozen output vectors."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
@@ -55,29 +54,37 @@ class SkipGram:
     def anchor(self, pairs: Ints) -> None:
         """Anchor the words in column 0 to the frozen rows in column 1, and release all others.
 
-        A released word goes on from the frozen vector that it was using, which the input vectors were fitted to.
+        Of a word's pairs the first counts. A released word goes on from the frozen vector that it was using, which
+        the input vectors were fitted to.
         """
         size = len(self._row_of)
         anchored = np.flatnonzero(self._row_of >= size)
         self._outputs[anchored] = self._outputs[self._row_of[anchored]]
         self._row_of[:] = np.arange(size)
-        self._row_of[pairs[:, 0]] = size + pairs[:, 1]
+        words, first = np.unique(pairs[:, 0], return_index=True)
+        self._row_of[words] = size + pairs[first, 1]
 
     def advance(
-        self, stop: int, threads: int, on_progress: Callable[[int], None], checkpoint: Callable[[], None], every: float
+        self,
+        stop: int,
+        *,
+        threads: int,
+        on_progress: Callable[[int], None],
+        checkpoints: Checkpoints,
+        save: Callable[[], None],
     ) -> None:
-        """Train up to job `stop`, pausing for `checkpoint` every `every` seconds."""
+        """Train up to job `stop`, pausing to `save` whenever a checkpoint is due."""
         while self.done < stop:
-            run_jobs(self._train, self._jobs(stop, time.monotonic() + every), threads, lambda: on_progress(self.done))
+            run_jobs(self._train, self._jobs(stop, checkpoints), threads, lambda: on_progress(self.done))
             self._check_finite()
             if self.done < stop:
-                checkpoint()
+                save()
 
-    def _jobs(self, stop: int, deadline: float) -> Iterator[Job]:
+    def _jobs(self, stop: int, checkpoints: Checkpoints) -> Iterator[Job]:
         for job in self.schedule.jobs(self.done, stop):
             self.done += 1
             yield job
-            if time.monotonic() > deadline:
+            if checkpoints.due():
                 return
 
     def _train(self, job: Job) -> None:
@@ -142,6 +149,6 @@ def train_skipgram(
         def report(done: int) -> None:
             callback(Progress(f"Training the {stage}", done, length))
 
-        model.advance(length, threads, report, checkpoint, checkpoints.interval)
+        model.advance(length, threads=threads, on_progress=report, checkpoints=checkpoints, save=checkpoint)
         checkpoint()
     return model.vectors()

@@ -1,0 +1,101 @@
+"""`lexanchor train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import lexanchor
+from lexanchor.cli import options
+from lexanchor.cli.console import progress_display, resume_hint, stderr
+from lexanchor.recipes.train_settings import Init, Recipe, Sides
+from lexanchor.training.settings import CHECKPOINT_SECONDS
+
+
+def train(
+    source: Annotated[Path, Argument(metavar="SRC_CORPUS", help="Text, a Wikipedia dump, JSON Lines, or a folder.")],
+    target: Annotated[
+        Path, Argument(metavar="TGT_CORPUS", help="The same, best the larger one; or a vectors folder from embed.")
+    ],
+    output: Annotated[Path, Option("-o", "--output", help="The model folder to write.")],
+    src_lang: options.SourceLanguage = None,
+    tgt_lang: options.TargetLanguage = None,
+    recipe: Annotated[
+        Recipe, Option("--recipe", help="tuned-1 fits its settings to the corpora; the others follow their papers.")
+    ] = "tuned-1",
+    init: Annotated[Init | None, Option("--init", help="The seed dictionary.", show_default="identical")] = None,
+    dictionaries: options.Dictionaries = None,
+    keep_dictionary: Annotated[bool, Option("--keep-dictionary", help="Never replace the given pairs.")] = False,
+    runs: Annotated[int | None, Option("--runs", help="Runs in all.")] = None,
+    reinductions: Annotated[int | None, Option("--reinductions", help="Re-inductions in each run.")] = None,
+    src_epochs: Annotated[float | None, Option("--src-epochs", help="Passes over the source in each run.")] = None,
+    monitor: Annotated[
+        Path | None, Option("--monitor", metavar="GOLD", help="Record a learning curve. It steers nothing.")
+    ] = None,
+    lemmatize_corpus: Annotated[Sides | None, Option("--lemmatize-corpus", help="Train on lemmas.")] = None,
+    lemmatizer: options.LemmatizerName = None,
+    src_lemmatizer: Annotated[str | None, Option(help="--lemmatizer for the source.", rich_help_panel="Text")] = None,
+    tgt_lemmatizer: Annotated[str | None, Option(help="--lemmatizer for the target.", rich_help_panel="Text")] = None,
+    tokenizer: options.TokenizerName = "regex",
+    case: options.CaseMode = "lower",
+    word_chars: options.WordChars = "",
+    chinese: options.Chinese = "keep",
+    split_sentences: options.SplitSentences = False,
+    encoding: options.Encoding = "utf-8",
+    dim: options.Dim = None,
+    window: options.Window = None,
+    negatives: options.Negatives = None,
+    negative_sharing: options.Sharing = None,
+    sample: options.Sample = None,
+    epochs: options.Epochs = None,
+    learning_rate: options.LearningRate = None,
+    min_count: options.MinCount = None,
+    max_vocab: options.MaxVocab = None,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
+    device: options.Device = "cpu",
+    resume: options.Resume = False,
+    checkpoint_seconds: options.CheckpointSeconds = CHECKPOINT_SECONDS,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Train aligned vectors and a dictionary from two corpora."""
+    settings = lexanchor.TrainSettings(
+        recipe=recipe,
+        init=init,
+        runs=runs,
+        reinductions=reinductions,
+        src_epochs=src_epochs,
+        dim=dim,
+        window=window,
+        negatives=negatives,
+        negative_sharing=negative_sharing,
+        sample=sample,
+        epochs=epochs,
+        learning_rate=learning_rate,
+        min_count=min_count,
+        max_vocab=max_vocab,
+    )
+    with resume_hint(), progress_display() as callback:
+        alignment = lexanchor.train(
+            source,
+            target,
+            settings,
+            src_lang=src_lang,
+            tgt_lang=tgt_lang,
+            text=lexanchor.TextSettings(None, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer),
+            lemmatize_corpus=lemmatize_corpus,
+            src_lemmatizer=src_lemmatizer,
+            tgt_lemmatizer=tgt_lemmatizer,
+            encoding=encoding,
+            dictionary=dictionaries or None,
+            keep_dictionary=keep_dictionary,
+            monitor=monitor,
+            output=output,
+            overwrite=overwrite,
+            resume=resume,
+            checkpoint_seconds=checkpoint_seconds,
+            threads=threads,
+            seed=seed,
+            callback=callback,
+        )
+    stderr.print(f"Wrote {output}, with a dictionary of {len(alignment.dictionary):,} pairs.")

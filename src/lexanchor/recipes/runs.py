@@ -1,0 +1,124 @@
+"""What `embed` and `train` share: corpora as users give them, and a run that can be resumed."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.errors import InputError, TrainingError
+from lexanchor.core.events import Callback, Note
+from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats.fingerprints import fingerprint
+from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.text.encode import read_corpus
+from lexanchor.text.lemmatizers import lemmatizer_name
+from lexanchor.text.normalize import word_normalizer
+from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
+from lexanchor.training.checkpoints import Checkpoints, checkpoint_folder
+
+CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
+
+
+@dataclass(frozen=True)
+class CorpusInput:
+    """A corpus that has passed the quick checks, and may not have been read yet."""
+
+    given: CorpusLike
+    text: TextSettings
+    encoding: str
+
+    def __post_init__(self) -> None:
+        if isinstance(self.given, Corpus):
+            return
+        for path in as_paths(self.given):
+            if is_stored_folder(path):
+                raise InputError(f"{path} holds vectors or a model, and text is needed here. Give a corpus.")
+        check_corpus(self.given, self.encoding)
+        word_normalizer(self.text)  # an unknown lemmatiser fails here, not after the other corpus is read
+
+    def tokens(self) -> int:
+        """Return the number of tokens, roughly if the text is unread."""
+        if isinstance(self.given, Corpus):
+            return len(self.given.tokens)
+        return estimate_tokens(self.given, self.encoding)
+
+    def identity(self) -> dict[str, Any]:
+        """Return plain data that changes with the text or the way in which it is read."""
+        if isinstance(self.given, Corpus):
+            return {"sha256": digest(self.given.words, self.given.tokens, self.given.offsets)}
+        text = {field.name: getattr(self.text, field.name) for field in fields(self.text) if field.compare}
+        lemmatizer = self.text.lemmatizer
+        is_file = isinstance(lemmatizer, str | os.PathLike) and os.path.isfile(lemmatizer)  # noqa: PTH113
+        text["lemmatizer"] = fingerprint(str(lemmatizer)) if is_file else lemmatizer_name(self.text)
+        files = {f"file {number}": fingerprint(path) for number, path in enumerate(as_paths(self.given), 1)}
+        return {**files, "encoding": self.encoding, **text}
+
+    def read(
+        self, name: str, min_count: int, max_vocab: int | None, checkpoints: Checkpoints, callback: Callback
+    ) -> Corpus:
+        """Encode the text, or take it from the checkpoint `name`."""
+        given = self.given
+        corpus = (
+            given
+            if isinstance(given, Corpus)
+            else checkpoints.corpus(
+                name,
+                lambda: read_corpus(
+                    given,
+                    self.text,
+                    encoding=self.encoding,
+                    min_count=min_count,
+                    max_vocab=max_vocab,
+                    scratch=checkpoints.folder,
+                    callback=callback,
+                ),
+            )
+        )
+        if len(corpus.tokens) == len(corpus.offsets) - 1:
+            raise InputError(
+                f"No line of the {name} has two words that reach the minimum count, so no word has a context. "
+                "Give running text rather than a word list, or lower --min-count."
+            )
+        callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
+        return corpus
+
+
+def digest(*parts: object) -> str:
+    """Return the SHA-256 of arrays and plain data."""
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(np.ascontiguousarray(part).data if isinstance(part, np.ndarray) else ascii(part).encode())
+    return total.hexdigest()
+
+
+def vectors_identity(vectors: Vectors) -> dict[str, Any]:
+    """Return plain data that changes with the vectors."""
+    return {"sha256": digest(list(vectors.words), vectors.matrix, vectors.outputs)}
+
+
+@contextmanager
+def resumable(
+    output: PathLike | None, identity: Mapping[str, Any], resume: bool, interval: float, callback: Callback
+) -> Iterator[Checkpoints]:
+    """Yield the checkpoints of the run that writes `output`, and delete them once nothing in them is of use."""
+    if resume and output is None:
+        raise InputError("Only a run with an output keeps checkpoints. Give the same output to resume it.")
+    checkpoints = Checkpoints(None if output is None else checkpoint_folder(output), interval)
+    resumed = checkpoints.begin(identity, resume)
+    if resume:
+        callback(Note(f"Resuming from {checkpoints.folder}." if resumed else "Nothing to resume; starting afresh."))
+    try:
+        yield checkpoints
+    except (InputError, TrainingError) as error:
+        # These recur with the same inputs, and the checkpoint would stand in the way of a corrected command.
+        if isinstance(error, TrainingError) or not (resumed or checkpoints.holds_training()):
+            checkpoints.discard()
+        raise
+    checkpoints.discard()

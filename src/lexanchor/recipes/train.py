@@ -1,0 +1,225 @@
+"""Two corpora in, an alignment out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, get_args
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError, import_extra, warn
+from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.text_settings import Lemmatizer, TextSettings
+from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats.dictionary_files import as_dictionary
+from lexanchor.formats.folders import load_vectors
+from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.formats.outputs import check_output
+from lexanchor.formats.streams import open_bytes
+from lexanchor.mapping.diagnosis import check_alignment
+from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring
+from lexanchor.recipes.joint_align import JointAlignSettings, joint_align
+from lexanchor.recipes.runs import CorpusInput, CorpusLike, digest, resumable, vectors_identity
+from lexanchor.recipes.save import save
+from lexanchor.recipes.train_settings import Sides, TrainSettings
+from lexanchor.recipes.tuned import INDUCED_WORDS, first_guess, plan_tuned, run_tuned
+from lexanchor.text.sources import as_paths
+from lexanchor.training import resources
+from lexanchor.training.settings import CHECKPOINT_SECONDS, SkipGramSettings
+
+# A word2vec header and a word, or a GloVe line.
+_VECTOR_FILE = re.compile(rb"(\xef\xbb\xbf)?(\d+ \d+\s*\n\S+ |\S+( -?\d+\.\d+(e-?\d+)?){10})")
+
+
+def train(
+    source: CorpusLike,
+    target: CorpusLike | Vectors,
+    settings: TrainSettings | None = None,
+    *,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
+    text: TextSettings | None = None,
+    lemmatize_corpus: Sides | None = None,
+    src_lemmatizer: Lemmatizer | None = None,
+    tgt_lemmatizer: Lemmatizer | None = None,
+    encoding: str = "utf-8",
+    dictionary: Dictionary | PathLike | Sequence[Dictionary | PathLike] | None = None,
+    keep_dictionary: bool = False,
+    monitor: Dictionary | PathLike | None = None,
+    output: PathLike | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
+    checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    threads: int | None = None,
+    seed: int = 0,
+    callback: Callback = ignore,
+) -> Alignment:
+    """Train aligned vectors and a dictionary from two monolingual corpora.
+
+    Args:
+        source: What `read_corpus` takes, or its result, whose vocabulary and text settings then stand.
+        target: The same, best the larger corpus; or vectors from `embed`, or their folder, which stay unchanged.
+        settings: The recipe, and any settings of your own.
+        src_lang: The source's language code.
+        tgt_lang: The target's language code.
+        text: How to turn both texts into words.
+        lemmatize_corpus: The sides to lemmatise before training.
+        src_lemmatizer: For the source; by default that of `text`, or else the best for the language.
+        tgt_lemmatizer: The same for the target.
+        encoding: The encoding of the corpora and dictionaries.
+        dictionary: Seed pairs, or a reviewed lexicon, whose rejected pairs never return.
+        keep_dictionary: Keep those pairs through self-learning, and put them first in look-ups.
+        monitor: A gold dictionary to record the learning curve on. It steers nothing.
+        output: Where to save the model. The run then keeps checkpoints beside it.
+        overwrite: Replace `output` if it exists.
+        resume: Go on from the checkpoint of an interrupted run.
+        checkpoint_seconds: The time between checkpoints.
+        threads: None for all cores. With 1, a seed gives the same result bit for bit.
+        seed: The random seed.
+        callback: Receives progress.
+
+    Raises:
+        InputError: An input or setting cannot be used, or the run cannot fit.
+        TrainingError: Training diverged.
+    """
+    settings, text, threads = settings or TrainSettings(), text or TextSettings(), thread_count(threads)
+    check_integer("seed", seed, 0)
+    check_number("checkpoint_seconds", checkpoint_seconds, 0)
+    if output is not None:
+        check_output(output, overwrite, folder=True)
+    given = as_dictionary(dictionary, encoding)
+    if keep_dictionary and dictionary is None:
+        raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
+    gold = None if monitor is None else as_dictionary(monitor, encoding)
+    source_text = _side_text(text, "source", src_lang, lemmatize_corpus, src_lemmatizer)
+    target_text = _side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer)
+    source_input = CorpusInput(source, source_text, encoding)
+    target_input = _open_target(target, target_text, encoding, settings)
+    if settings.recipe == "joint-align":
+        _check_joint_align(target_input, gold)
+
+    place = None if output is None else Path(output).resolve().parent
+    guess = _check_first_guess(settings, source_input, target_input, place)
+    inputs = {
+        "source": source_input.identity(),
+        "target": vectors_identity(target_input) if isinstance(target_input, Vectors) else target_input.identity(),
+        "dictionary": digest(given.pairs, given.rejected),
+    }
+    own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
+    with resumable(output, inputs | asdict(settings) | own, resume, checkpoint_seconds, callback) as checkpoints:
+        reading = (guess.min_count, guess.max_vocab, checkpoints, callback)
+        task = Task(
+            source=source_input.read("source corpus", *reading),
+            target=target_input if isinstance(target_input, Vectors) else target_input.read("target corpus", *reading),
+            dictionary=given,
+            keep_dictionary=keep_dictionary,
+            monitor=gold,
+            threads=threads,
+            seed=seed,
+            checkpoints=checkpoints,
+            callback=callback,
+        )
+        check_monitor(task)
+        alignment = _run_recipe(settings, task, place)
+        recorded = {**alignment.settings, **own, "min_count": guess.min_count, "max_vocab": guess.max_vocab}
+        finished = replace(
+            alignment, method=settings.recipe, seed=given, keep_seed=keep_dictionary, settings=recorded, inputs=inputs
+        )
+        finished._spaces.update(alignment._spaces)  # the vectors and transforms are the same
+        check_alignment(finished, threads=threads)
+        if output is not None:
+            save(finished, output, overwrite=overwrite, threads=threads)
+    return finished
+
+
+def _side_text(
+    text: TextSettings, side: str, language: str | None, lemmatized: Sides | None, lemmatizer: Lemmatizer | None
+) -> TextSettings:
+    if lemmatized is not None:
+        check_choice("lemmatize_corpus", lemmatized, get_args(Sides))
+    wanted = lemmatized in (side, "both")
+    if not wanted and (lemmatizer is not None or (lemmatized is None and text.lemmatizer is not None)):
+        raise InputError(
+            f"A lemmatiser is given, but the {side} is not to be lemmatised. Add --lemmatize-corpus, or leave it out."
+        )
+    chosen = (lemmatizer or text.lemmatizer or "default") if wanted else None
+    return replace(text, language=language or text.language, lemmatizer=chosen)
+
+
+def _open_target(
+    target: CorpusLike | Vectors, text: TextSettings, encoding: str, settings: TrainSettings
+) -> CorpusInput | Vectors:
+    no_outputs = (
+        "{} has no output vectors, so it can be mapped but not anchored to. "
+        "Use lexanchor map, or give a corpus, or a vectors folder from lexanchor embed."
+    )
+    if not isinstance(target, Vectors):
+        path = None if isinstance(target, Corpus) else next(iter(as_paths(target)), None)
+        if path is not None and path.is_file():
+            with open_bytes(path) as stream:
+                if _VECTOR_FILE.match(stream.read(1000)) or {".vec", ".bin"} & set(path.suffixes[-2:]):
+                    raise InputError(no_outputs.format(f"The vector file {path}"))
+        if path is None or not is_stored_folder(path):
+            return CorpusInput(target, text, encoding)
+        target = load_vectors(path)
+    if target.outputs is None or target.counts is None:
+        raise InputError(no_outputs.format("The target"))
+    if settings.dim not in (None, target.dim):
+        raise InputError(f"--dim is {settings.dim}, but the target vectors have {target.dim} dimensions. Leave it out.")
+    if text.lemmatizer is not None and target.text.lemmatizer is None:
+        raise InputError("Saved target vectors cannot be lemmatised. Make them with embed --lemmatize-corpus.")
+    if text.language is not None and target.text.language not in (None, text.language):
+        warn(
+            f"--tgt-lang is {text.language}, but the target vectors were made for {target.text.language}, which stands."
+        )
+    return replace(target, text=replace(target.text, language=target.text.language or text.language))
+
+
+def _check_joint_align(target: CorpusInput | Vectors, monitor: Dictionary | None) -> None:
+    if isinstance(target, Vectors):
+        raise InputError("joint-align trains both languages together. Give the target's corpus, not its vectors.")
+    if monitor is not None:
+        raise InputError("joint-align has no learning curve to record. Leave out --monitor.")
+    import_extra("gensim", "joint-align", "The recipe joint-align")
+
+
+def _check_first_guess(
+    settings: TrainSettings, source: CorpusInput, target: CorpusInput | Vectors, place: Path | None
+) -> SkipGramSettings:
+    """Return the settings as far as they can be told before the text is read, and refuse what cannot fit."""
+    saved = target if isinstance(target, Vectors) else None
+    tokens = [side.tokens() for side in (source, target) if isinstance(side, CorpusInput)]
+    if settings.recipe == "tuned-1":
+        guess = first_guess(settings, min(tokens), saved)
+    else:
+        guess = settings.over(inherited(SkipGramSettings(), saved))
+    words = sum(resources.likely_words(count, guess.max_vocab) for count in tokens) + len(saved or ())
+    resources.check_fit(resources.needs(words, guess.dim, sum(tokens)), place)
+    return guess
+
+
+def _run_recipe(settings: TrainSettings, task: Task, place: Path | None) -> Alignment:
+    words = len(task.source.words) + len(task.target.words)
+
+    def announce(wanted: resources.Needs, operations: list[float]) -> None:
+        resources.check_fit(wanted, place)
+        task.callback(Note(resources.describe(wanted, operations, task.threads)))
+
+    if settings.recipe == "joint-align" and isinstance(task.target, Corpus):
+        joint = replace(settings, epochs=settings.epochs and int(settings.epochs)).over(JointAlignSettings())
+        alike = SkipGramSettings(dim=joint.dim, window=joint.window, negatives=joint.negatives, sample=joint.sample)
+        # fastText keeps one matrix of subword rows, and takes some thirty times as long over both texts.
+        operations = resources.training_operations(task.target, alike, 30 * joint.epochs)
+        announce(resources.needs(words, joint.dim, extra_rows=joint.buckets), [operations])
+        dictionary = task.dictionary if task.dictionary.pairs else None
+        options: dict[str, Any] = {"threads": task.threads, "seed": task.seed, "callback": task.callback}
+        return joint_align(task.source, task.target, joint, dictionary=dictionary, **options)
+    tuned = settings.recipe == "tuned-1"
+    plan = plan_tuned(settings, task) if tuned else plan_anchoring(settings, task)
+    task.callback(Note(plan.describe()))
+    announce(resources.needs(words, plan.skipgram.dim), plan.operations(task, INDUCED_WORDS if tuned else None))
+    return run_tuned(task, plan) if tuned else run_anchoring(task, plan)

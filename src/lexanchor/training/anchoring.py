@@ -1,0 +1,113 @@
+"""Context anchoring (Ormazabal et al. 2021, Algorithm 1): the source's skip-gram against frozen target outputs."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.events import Callback, Progress, Reinduction
+from lexanchor.core.types import Floats, Ints
+from lexanchor.core.vectors import Vectors
+from lexanchor.retrieval.induction import Induced
+from lexanchor.retrieval.seeds import no_pairs, without
+from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
+from lexanchor.training.skipgram import SkipGram
+
+_CHECKPOINT = "anchoring"
+
+
+class Anchored(NamedTuple):
+    """The source's vectors, the last (n, 2) dictionary, and a record of each re-induction."""
+
+    source: Vectors
+    pairs: Ints
+    history: list[dict[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelfLearning:
+    """How the dictionary is renewed.
+
+    Attributes:
+        induce: From the source's input vectors and the present dictionary to a new one.
+        kept: (n, 2) pairs that every dictionary holds.
+        rejected: (n, 2) pairs that none holds.
+        monitor: Scores the source's vectors, for the record only.
+    """
+
+    induce: Callable[[Floats, Ints], Induced]
+    kept: Ints = field(default_factory=no_pairs)
+    rejected: Ints = field(default_factory=no_pairs)
+    monitor: Callable[[Vectors], float] | None = None
+
+    def reviewed(self, pairs: Ints) -> Ints:
+        """Return the kept pairs, then the allowed ones of all other source words."""
+        return np.concatenate([self.kept, without(pairs[~np.isin(pairs[:, 0], self.kept[:, 0])], self.rejected)])
+
+
+def source_epochs(source: Corpus, target: Corpus | Vectors, target_epochs: float) -> float:
+    """Return the epochs that give the source as many tokens as the target's training read."""
+    return float(np.clip(target_epochs * token_count(target) / len(source.tokens), 0.001, 1_000_000))
+
+
+def token_count(side: Corpus | Vectors) -> int:
+    """Return the tokens of a corpus, or of the corpus behind vectors that were trained here."""
+    return len(side.tokens) if isinstance(side, Corpus) else int(np.sum(side.counts if side.counts is not None else 0))
+
+
+def anchor_source(
+    corpus: Corpus,
+    target: Vectors,
+    pairs: Ints,
+    skipgram: SkipGramSettings,
+    settings: AnchoringSettings,
+    learning: SelfLearning,
+    *,
+    threads: int,
+    seed: int,
+    checkpoints: Checkpoints,
+    callback: Callback,
+) -> Anchored:
+    """Train the source's vectors in the target's space, from the (n, 2) seed `pairs` or the last checkpoint."""
+    runs, steps = settings.effective_runs, settings.reinductions
+    saved = checkpoints.load(_CHECKPOINT)
+    state = saved or {"run": 1, "pairs": learning.reviewed(pairs), "history": []}
+    pairs, history = state["pairs"], state["history"]
+
+    def checkpoint(run: int, model: SkipGram) -> None:
+        checkpoints.save(_CHECKPOINT, {**model.state(), "run": run, "pairs": pairs, "history": history})
+
+    def report(run: int, length: int, done: int) -> None:
+        callback(Progress("Anchoring the source", (run - 1) * length + done, runs * length))
+
+    for run in range(state["run"], runs + 1):
+        model = SkipGram(corpus, skipgram, (seed, run), target.outputs)
+        if saved and run == saved["run"]:
+            model.restore(saved)
+        else:
+            model.anchor(pairs)
+        length, save = model.schedule.length, partial(checkpoint, run, model)
+        advance = partial(
+            model.advance, threads=threads, on_progress=partial(report, run, length), checkpoints=checkpoints, save=save
+        )
+        for step in range(len(history) - (run - 1) * steps + 1, steps + 1):
+            advance(-(-length * step // steps))
+            induced = learning.induce(model.inputs, pairs)
+            pairs = learning.reviewed(induced.pairs)
+            model.anchor(pairs)
+            similarity = float(induced.cosines.mean()) if len(induced.cosines) else 0.0
+            score = learning.monitor(model.vectors(with_outputs=False)) if learning.monitor else None
+            event = Reinduction(run, step, steps, len(pairs), similarity, score)
+            history.append(asdict(event))
+            callback(event)
+            if checkpoints.due():
+                save()
+        advance(length)
+        save()
+        if run < runs:
+            del model, save, advance  # or two runs' arrays would be alive at once
+    return Anchored(model.vectors(with_outputs=False), pairs, history)
