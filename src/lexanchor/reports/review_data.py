@@ -1,0 +1,94 @@
+"""The lexicon as the JSON values that the page's script reads."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.entries import Entry
+from lexanchor.core.transform import Unit
+from lexanchor.core.vectors import Vectors
+from lexanchor.formats.cells import CONVERTED_PATTERN
+from lexanchor.formats.dictionary_files import ACCEPT, REJECT
+from lexanchor.formats.lexicon_files import lexicon_columns
+from lexanchor.reports.highlights import find_examples
+from lexanchor.text.finder import WordFinder
+
+_IDENTIFYING_WORDS = 1000
+
+
+def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -> dict[str, Any]:
+    """Return the entries, their examples, the earlier verdicts, and the rules by which the page writes TSV."""
+    queries, targets = alignment.sides(reverse)
+    earlier = _earlier_verdicts(alignment, reverse)
+    headwords = [entry.word for entry in entries] + [word for word, _, _ in earlier]
+    translations = [each.word for entry in entries for each in entry.candidates] + [word for _, word, _ in earlier]
+    return {
+        "model": model_key(alignment),
+        "reverse": reverse,
+        "columns": lexicon_columns(reverse),
+        "convertedPattern": CONVERTED_PATTERN,
+        "sides": [_side(queries, headwords), _side(targets, translations)],
+        "entries": [
+            (
+                entry.word,
+                entry.count,
+                [(each.word, _cell(each.score), _cell(each.confidence), each.count) for each in entry.candidates],
+            )
+            for entry in entries
+        ],
+        "earlier": earlier,
+    }
+
+
+def model_key(alignment: Alignment) -> str:
+    """Return a name for the model's marks in the browser, the same for every page that is made of it."""
+    words = [list(side.words[:_IDENTIFYING_WORDS]) for side in alignment.sides()]
+    digest = hashlib.sha256(json.dumps([words, alignment.seed.pairs, alignment.seed.rejected]).encode())
+    # Stored numbers only: computed ones could differ in their last bits from one machine to the next.
+    arrays = [side.matrix[:_IDENTIFYING_WORDS] for side in alignment.sides()]
+    arrays += [step.array for each in alignment.transforms() for step in each.steps if not isinstance(step, Unit)]
+    for array in arrays:
+        digest.update(np.asarray(array, "<f4").tobytes())
+    return digest.hexdigest()[:12]
+
+
+def _earlier_verdicts(alignment: Alignment, reverse: bool) -> list[tuple[str, str, str]]:
+    """Return (headword, translation, verdict), spelled as in the vocabularies so that a pair has one row."""
+    # A seed that was neither kept nor reviewed was only a starting point, and is no verdict.
+    seed = alignment.seed if alignment.keep_seed or alignment.seed.rejected else Dictionary()
+    seed = seed.reversed() if reverse else seed
+    spell_word, spell_translation = map(_speller, alignment.sides(reverse))
+    verdicts = {
+        (spell_word(word), spell_translation(translation)): verdict
+        for verdict, pairs in ((ACCEPT, seed.pairs), (REJECT, seed.rejected))
+        for word, translation in pairs
+    }
+    return [(*pair, verdict) for pair, verdict in verdicts.items()]
+
+
+def _speller(vectors: Vectors) -> Callable[[str], str]:
+    find = WordFinder(vectors).find
+    return lambda word: word if (row := find(word)) is None else vectors.words[row]
+
+
+def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
+    sentences: dict[str, int] = {}  # Many words share a sentence.
+    examples = [
+        (word, [(sentences.setdefault(sentence, len(sentences)), start, end) for sentence, start, end in found])
+        for word, found in find_examples(vectors, words).items()
+    ]
+    return {
+        "language": vectors.text.language or "",
+        "sentences": list(sentences),
+        "examples": examples,
+    }
+
+
+def _cell(value: float | None) -> str:
+    """Return a number as `write_lexicon` writes it, which JavaScript would not: 1.0."""
+    return "" if value is None else str(round(float(value), 4))

@@ -1,0 +1,56 @@
+// Drawing an entry. Users' words reach the page as text nodes and attributes only, never as markup.
+
+const sides = data.sides.map((side) => ({ ...side, examples: new Map(side.examples) }));
+const thousands = (number) => number.toLocaleString("en");
+const copyOf = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
+
+function exampleLine(side, [sentence, start, end]) {
+  const letters = [...side.sentences[sentence]]; // The offsets count code points.
+  const line = Object.assign(document.createElement("p"), { lang: side.language, dir: "auto" });
+  const word = Object.assign(document.createElement("mark"), { textContent: letters.slice(start, end).join("") });
+  line.append(letters.slice(0, start).join(""), start < end ? word : "", letters.slice(end).join(""));
+  return line;
+}
+
+function showWord(element, side, { word, count }) {
+  element.dataset.word = word;
+  Object.assign(element.querySelector(".word"), { textContent: word, lang: side.language });
+  if (count != null) {
+    element.querySelector(".count").textContent = `${thousands(count)} ${count === 1 ? "occurrence" : "occurrences"}`;
+  }
+  element.querySelector(".examples").append(...(side.examples.get(word) ?? []).map((each) => exampleLine(side, each)));
+}
+
+function showVerdict(row, verdict) {
+  row.dataset.verdict = verdict;
+  for (const button of row.querySelectorAll("button")) button.setAttribute("aria-pressed", button.value === verdict);
+}
+
+function candidateRow(entry, candidate) {
+  const row = copyOf("candidate");
+  const { word, score, confidence } = candidate;
+  showWord(row, sides[1], candidate);
+  showVerdict(row, markOf(entry.word, word));
+  Object.assign(row.querySelector("meter"), { value: confidence || 0, hidden: !confidence });
+  const figure = row.querySelector(".figure");
+  if (confidence) Object.assign(figure, { textContent: `${Math.round(100 * confidence)}%`, title: "Confidence" });
+  else figure.textContent = score ? `score ${Number(score).toFixed(2)}` : "from your review";
+  for (const button of row.querySelectorAll("button")) {
+    button.setAttribute("aria-label", `${button.value} ${word} for ${entry.word}`);
+  }
+  return row;
+}
+
+function showTranslations(card, entry) {
+  card.querySelector("ul").replaceChildren(...translationsOf(entry).map((each) => candidateRow(entry, each)));
+}
+
+function entryCard(entry) {
+  const card = copyOf("card");
+  showWord(card, sides[0], entry);
+  showTranslations(card, entry);
+  const input = card.querySelector("input");
+  input.lang = sides[1].language;
+  input.setAttribute("aria-label", `Another translation of ${entry.word}`);
+  return card;
+}
