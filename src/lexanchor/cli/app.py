@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from lexanchor.cli.apply import apply
 from lexanchor.cli.compare import compare
 from lexanchor.cli.console import stderr
 from lexanchor.cli.embed import embed
 from lexanchor.cli.evaluate import evaluate
 from lexanchor.cli.export import export
 from lexanchor.cli.lexicon import lexicon
+from lexanchor.cli.map import map
 from lexanchor.cli.prepare import prepare
 from lexanchor.cli.report import report
 from lexanchor.cli.train import train
@@ -18,7 +20,7 @@ from lexanchor.cli.translate import translate
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (train, embed, translate, prepare, evaluate, compare, lexicon, report, export)
+COMMANDS = (train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:

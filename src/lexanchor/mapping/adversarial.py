@@ -19,7 +19,7 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.mapping.muse import MuseSettings, muse
 from lexanchor.mapping.normalization import normalized
-from lexanchor.mapping.restarts import best_attempt, principal_components, random_signs
+from lexanchor.mapping.restarts import best_attempt, first_maps, principal_components
 from lexanchor.mapping.selection import MappedSpace
 
 _INPUT_DROPOUT = 0.1
@@ -79,16 +79,21 @@ def adversarial(
 ) -> Alignment:
     """Rotate the source onto the target with no seed. `validation` chooses among the refinements."""
     torch = import_torch()
-    rng = np.random.default_rng(seed)
     x, z = normalized(source.matrix[: settings.words]), normalized(target.matrix[: settings.words])
     small_x, small_z = (unit_rows(principal_components(rows, settings.components)) for rows in (x, z))
+    starts = first_maps(small_x, small_z, np.random.default_rng(seed))
     torch_threads = torch.get_num_threads()
     torch.set_num_threads(1)  # the products are too small to share
     try:
         with torch.random.fork_rng(devices=[]), torch.enable_grad():
             torch.manual_seed(seed)
             pairs, attempts = best_attempt(
-                lambda: _play(small_x, small_z, settings, rng, threads), x, z, settings.restarts, threads, callback
+                lambda: _play(small_x, small_z, next(starts), settings, threads),
+                x,
+                z,
+                settings.restarts,
+                threads,
+                callback,
             )
     finally:
         torch.set_num_threads(torch_threads)
@@ -99,10 +104,9 @@ def adversarial(
 
 
 def _play(
-    x: Floats, z: Floats, settings: AdversarialSettings, rng: np.random.Generator, threads: int | None
+    x: Floats, z: Floats, start: Floats, settings: AdversarialSettings, threads: int | None
 ) -> tuple[float, Ints]:
     """Play one game on unit rows. Return the best epoch's unsupervised criterion and dictionary."""
-    start = random_signs(x.shape[1], rng)
     game = _Game(x, z, start, settings)
     best_space = MappedSpace(x @ start, z, threads)
     best = best_space.quality(None)["similarity"]

@@ -13,7 +13,7 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels.sweep import sweep
 from lexanchor.mapping.normalization import Normalization, normalized, normalizer, pivot_of
-from lexanchor.mapping.restarts import best_attempt, principal_components, random_signs
+from lexanchor.mapping.restarts import best_attempt, first_maps, principal_components
 from lexanchor.retrieval.seeds import to_dictionary
 
 _BATCH = 128
@@ -119,9 +119,11 @@ def _search(
     """Run the first stage. Return the matches of its best attempt, and the number of attempts."""
     x, z = normalized(source.matrix[: settings.search_words]), normalized(target.matrix[: settings.search_words])
     small_x, small_z = principal_components(x, settings.components), principal_components(z, settings.components)
+    starts = first_maps(small_x, small_z, rng)
 
     def attempt() -> tuple[float, Ints]:
-        maps = np.stack([random_signs(small_x.shape[1], rng)] * 2)
+        start = next(starts)
+        maps = np.stack([start, start.T])
         matches = _match(small_x, small_z, maps, threads)
         for _ in range(settings.search_epochs):
             maps = _train_epoch(small_x, small_z, maps, matches, settings.rate, rng)
