@@ -55,13 +55,14 @@ def report(
     entries = build_lexicon(alignment, k=k, headwords=headwords, reverse=reverse, callback=callback)
 
     callback(Progress("Drawing the page", 0, 1))
+    candidates = (each for entry in entries for each in entry.candidates)
     roles = ("target", "source") if reverse else ("source", "target")
     page = _template().render(
         alignment=alignment,
         sides=alignment.sides(reverse),
         names=[side.text.language or role for side, role in zip(alignment.sides(reverse), roles, strict=True)],
         data=review_data(alignment, entries, reverse),
-        has_confidence=alignment.reranker is not None,
+        has_confidence=any(each.confidence is not None and not each.accepted for each in candidates),
         curves=learning_curves(alignment.history),
         picture=projection,
         pairs=projection.project_pairs(alignment, entries, reverse),

@@ -12,12 +12,11 @@ from lexanchor.core.transform import Unit
 from lexanchor.core.types import Floats
 
 WIDTH, HEIGHT, FONT_SIZE = 1100, 620, 13
-_MARGINS = np.array([70, 30])
+_MARGINS = np.array([75, 30])
 # The commonest words are mostly grammatical. They lie apart from the rest, and would take both axes for themselves.
 _SKIPPED_WORDS = 100
 _FREQUENT_WORDS = 2000
 _PROJECTED_PAIRS = 300
-_LONGEST_WORD = 16
 _GAP = 7
 
 
@@ -40,16 +39,15 @@ def project_pairs(alignment: Alignment, entries: Sequence[Entry], reverse: bool 
         transform.then(Unit()).apply(side.matrix[[side.index[word] for word in words]])
         for words, side, transform in zip(columns, alignment.sides(reverse), alignment.transforms(reverse), strict=True)
     ]
-    placed, boxes = [], np.empty((0, 4))
-    for words, dots in zip(pairs, _pixels(np.stack(moved, axis=1)).tolist(), strict=True):
-        # Labels face away from each other: the upper dot's above it, the lower dot's below.
-        offset = -FONT_SIZE if dots[0][1] <= dots[1][1] else FONT_SIZE
-        pair = (Point(words[0], *dots[0], dots[0][1] + offset), Point(words[1], *dots[1], dots[1][1] - offset))
+    flat = _principal_plane(np.stack(moved, axis=1))
+    kept, boxes = [], np.empty((0, 4))
+    for place, pair in enumerate(_placed(pairs, flat)):
         box = _box(pair)
         if not ((boxes[:, :2] < box[2:] + _GAP) & (box[:2] < boxes[:, 2:] + _GAP)).all(axis=1).any():
-            placed.append(pair)
+            kept.append(place)
             boxes = np.vstack([boxes, box])
-    return placed
+    # Those that are left spread out to fill the picture, which can only part them further.
+    return _placed([pairs[place] for place in kept], flat[kept])
 
 
 def _confident_pairs(entries: Sequence[Entry]) -> list[tuple[str, str]]:
@@ -57,17 +55,25 @@ def _confident_pairs(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     firsts = [(entry.word, entry.candidates[0]) for entry in frequent if entry.candidates]
     firsts.sort(key=lambda pair: -(pair[1].score if pair[1].confidence is None else pair[1].confidence))
     pairs = [(word, first.word) for word, first in firsts if word.lower() != first.word.lower()]
-    return [pair for pair in pairs if max(map(len, pair)) <= _LONGEST_WORD][:_PROJECTED_PAIRS]
+    return [pair for pair in pairs if max(map(_width, pair)) <= 2 * _MARGINS[0]][:_PROJECTED_PAIRS]
 
 
-def _pixels(pairs: Floats) -> Floats:
-    """Project (pairs, 2, dim) vectors to (pairs, 2, 2) positions that fill the picture."""
+def _principal_plane(pairs: Floats) -> Floats:
+    """Project (pairs, 2, dim) vectors to (pairs, 2, 2), on the axes along which the pairs' midpoints vary most."""
     middles = pairs.mean(axis=1)
     axes = np.linalg.svd(middles - middles.mean(axis=0), full_matrices=False)[2][:2]
-    flat = np.pad(pairs @ axes.T, ((0, 0), (0, 0), (0, 2 - len(axes))))
+    return np.pad(pairs @ axes.T, ((0, 0), (0, 0), (0, 2 - len(axes))))
+
+
+def _placed(pairs: list[tuple[str, str]], flat: Floats) -> list[tuple[Point, Point]]:
     low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
-    shares = (flat - low) / np.maximum(high - low, 1e-6)
-    return np.asarray(_MARGINS + shares * ((WIDTH, HEIGHT) - 2 * _MARGINS), np.float32)
+    pixels = _MARGINS + (flat - low) / np.maximum(high - low, 1e-6) * ((WIDTH, HEIGHT) - 2 * _MARGINS)
+    placed = []
+    for (word, translation), ((x, y), (other_x, other_y)) in zip(pairs, pixels.tolist(), strict=True):
+        # Labels face away from each other: the upper dot's above it, the lower dot's below.
+        offset = -FONT_SIZE if y <= other_y else FONT_SIZE
+        placed.append((Point(word, x, y, y + offset), Point(translation, other_x, other_y, other_y - offset)))
+    return placed
 
 
 def _box(pair: tuple[Point, Point]) -> Floats:

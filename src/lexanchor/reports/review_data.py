@@ -9,7 +9,7 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary
-from lexanchor.core.entries import Entry
+from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.cells import CONVERTED_PATTERN
@@ -33,14 +33,7 @@ def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -
         "columns": lexicon_columns(reverse),
         "convertedPattern": CONVERTED_PATTERN,
         "sides": [_side(queries, headwords), _side(targets, translations)],
-        "entries": [
-            (
-                entry.word,
-                entry.count,
-                [(each.word, _cell(each.score), _cell(each.confidence), each.count) for each in entry.candidates],
-            )
-            for entry in entries
-        ],
+        "entries": [(entry.word, entry.count, list(map(_candidate, entry.candidates))) for entry in entries],
         "earlier": earlier,
     }
 
@@ -87,6 +80,10 @@ def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
         "sentences": list(sentences),
         "examples": examples,
     }
+
+
+def _candidate(candidate: Candidate) -> tuple[object, ...]:
+    return candidate.word, _cell(candidate.score), _cell(candidate.confidence), candidate.count, int(candidate.accepted)
 
 
 def _cell(value: float | None) -> str:

@@ -28,7 +28,8 @@ function showVerdict(row, verdict) {
 
 function candidateRow(entry, candidate) {
   const row = copyOf("candidate");
-  const { word, score, confidence } = candidate;
+  // A kept pair's figures are the reviewer's own verdict, and no estimate.
+  const { word, score, confidence } = candidate.kept ? { word: candidate.word } : candidate;
   showWord(row, sides[1], candidate);
   showVerdict(row, markOf(entry.word, word));
   Object.assign(row.querySelector("meter"), { value: confidence || 0, hidden: !confidence });

@@ -22,7 +22,7 @@ function showPage(wanted) {
   cards.replaceChildren(...shown.map(entryCard));
   byId("found").textContent = found.length
     ? `Headwords ${thousands(first + 1)}–${thousands(first + shown.length)} of ${thousands(found.length)}`
-    : "No headword on this page matches. Clear the filters, or make the page with more --headwords.";
+    : "No headword in this report matches. Clear the filters, or make it again with more --headwords.";
   byId("pager").hidden = pages === 1;
   byId("previous").disabled = page === 0;
   byId("next").disabled = page === pages - 1;

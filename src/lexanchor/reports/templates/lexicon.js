@@ -18,13 +18,10 @@ function addEntry(word, count, candidates) {
   entries.set(word, { word, count, candidates, confidence, folded: fold(word) });
 }
 
-for (const [word, count, candidates] of data.entries) {
-  addEntry(
-    word,
-    count,
-    candidates.map(([word, score, confidence, count]) => ({ word, score, confidence, count, folded: fold(word) })),
-  );
-}
+const asCandidate = ([word, score, confidence, count, kept]) =>
+  ({ word, score, confidence, count, kept, folded: fold(word) });
+
+for (const [word, count, candidates] of data.entries) addEntry(word, count, candidates.map(asCandidate));
 
 // Marked pairs need a place even if their headword is not among the page's.
 function addMarkedHeadwords() {
@@ -35,7 +32,8 @@ const isCandidate = (word, translation) => entries.get(word).candidates.some((ea
 
 // The model's candidates, then translations that were typed here or judged earlier.
 function translationsOf(entry) {
-  const others = [...(marks.get(entry.word)?.keys() ?? [])].filter((word) => !isCandidate(entry.word, word));
+  if (!marks.has(entry.word)) return entry.candidates;
+  const others = [...marks.get(entry.word).keys()].filter((word) => !isCandidate(entry.word, word));
   return [...entry.candidates, ...others.map((word) => ({ word, folded: fold(word) }))];
 }
 
@@ -53,8 +51,9 @@ function closeness(folded, query) {
 // Whole words come before beginnings and those before the rest; within each, headwords before first candidates.
 function distance(entry, query, side) {
   const own = side === "translations" ? Infinity : closeness(entry.folded, query);
-  const others = side === "headwords" ? [] : translationsOf(entry);
-  return Math.min(own, ...others.map((each, place) => closeness(each.folded, query) + 1 - 1 / (place + 2)));
+  if (side === "headwords") return own;
+  const nearer = (least, each, place) => Math.min(least, closeness(each.folded, query) + 1 - 1 / (place + 2));
+  return translationsOf(entry).reduce(nearer, own);
 }
 
 function findEntries({ search, side, confidence, state }) {

@@ -1,0 +1,211 @@
+"""The page in a real browser, used as a reviewer would."""
+
+from dataclasses import replace
+
+import pytest
+
+import lexanchor
+from lexanchor import Candidate, Dictionary, Entry
+
+PAIRS = [("el", "the"), ("periodo", "period"), ("río", "river"), ("niño", "child"), ("straße", "road"), ("té", "café")]
+AWKWARD = [
+    ("</script><script>alert(1)</script>", "<b>bold</b>"),
+    ("<!--<script>", "<img src=x onerror=alert(1)>"),
+    ("=1+1", "@sum"),
+    ("'-a", "007"),
+    ("true", "3/4"),
+    ('a"b', '"'),
+    ("__proto__", "constructor"),
+    ("{{x}}", "&amp;"),
+    ("$a^$", "back\\slash"),
+    ("שלום", "سلام"),
+    ("河流", "𠮷野"),
+    ("new york", "'tis"),
+    ("null", "1990"),
+]
+MANY = [(f"palabra{number}", f"word{number}") for number in range(45)]
+
+
+def headwords(page):
+    return page.locator("h3 .word").all_text_contents()
+
+
+def search(page, text):
+    page.fill("#search", text)
+    return headwords(page)
+
+
+def button(page, verdict, word, translation):
+    return page.get_by_role("button", name=f"{verdict} {translation} for {word}", exact=True)
+
+
+def pressed(page):
+    return [each.get_attribute("aria-label") for each in page.locator("[aria-pressed=true]").all()]
+
+
+def export(page, tmp_path):
+    with page.expect_download() as download:
+        page.click("#export")
+    path = tmp_path / download.value.suggested_filename
+    download.value.save_as(path)
+    return path
+
+
+def exported(page, tmp_path):
+    return lexanchor.read_dictionary(export(page, tmp_path), case="keep")
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def test_search_ignores_case_and_accents_on_either_side(open_report, model_of):
+    page = open_report(model_of([*PAIRS, ("कल", "tomorrow"), ("काल", "era"), ("كتاب", "book")]), k=1)
+    assert search(page, " RIO") == ["río", "periodo"]
+    assert search(page, "nin\u0303o") == ["niño"]
+    assert search(page, "STRASSE") == ["straße"]
+    assert search(page, "كِتَاب") == ["كتاب"]
+    assert search(page, "कल") == ["कल"]
+    assert search(page, "Cafe") == ["té"]
+    page.select_option("#side", "headwords")
+    assert headwords(page) == []
+    page.select_option("#side", "translations")
+    assert (headwords(page), search(page, "nino")) == (["té"], [])
+    assert search(page, ".*") == []
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_awkward_words_stay_text_and_export_as_the_lexicon_file(open_report, model_of, tmp_path, reverse):
+    model = model_of(AWKWARD)
+    page = open_report(model, k=2, reverse=reverse)
+    entries = lexanchor.build_lexicon(model, k=2, reverse=reverse)
+    assert headwords(page) == [entry.word for entry in entries]
+    assert page.locator("li .word").all_text_contents() == [each.word for one in entries for each in one.candidates]
+    assert page.locator("img, #cards b, svg b").count() == 0
+    assert set(page.locator("#space text").all_text_contents()) <= {word for pair in AWKWARD for word in pair}
+
+    page.focus("#search")
+    press(page, "Enter" + " a ArrowDown r ArrowRight" * len(entries))
+    path = export(page, tmp_path)
+    marked = Dictionary(*([(entry.word, entry.candidates[rank].word) for entry in entries] for rank in (0, 1)))
+    reviewed = lexanchor.read_dictionary(path, case="keep")
+    assert reviewed == (marked.reversed() if reverse else marked)
+    assert set(reviewed.pairs) <= set(AWKWARD)
+    lexanchor.write_lexicon(entries, tmp_path / "expected.tsv", reverse=reverse, reviewed=reviewed)
+    assert path.read_bytes() == (tmp_path / "expected.tsv").read_bytes()
+
+
+def test_nothing_is_exported_without_a_mark(open_report, model_of):
+    page = open_report(model_of(PAIRS, seed=Dictionary([("el", "the")])))
+    assert page.is_disabled("#export")
+    button(page, "reject", "el", "the").click()
+    assert page.is_enabled("#export")
+    button(page, "reject", "el", "the").click()
+    assert page.is_disabled("#export")
+
+
+def test_typed_translations(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS), k=1)
+    button(page, "reject", "río", "river").click()
+    for text in ("  small\tstream ", "=a\u0301", " ", "River"):
+        page.get_by_label("Another translation of río").fill(text)
+        press(page, "Enter")
+    assert exported(page, tmp_path) == Dictionary([("río", "river"), ("río", "small stream"), ("río", "=á")])
+    page.reload()
+    assert search(page, "stream") == ["río"]
+    button(page, "accept", "río", "small stream").click()
+    assert exported(page, tmp_path) == Dictionary([("río", "river"), ("río", "=á")])
+
+
+def test_marks_belong_to_the_model(open_report, model_of, tmp_path):
+    model = model_of(PAIRS)
+    page = open_report(model)
+    button(page, "accept", "té", "café").click()
+    page.reload()
+    assert pressed(page) == ["accept café for té"]
+    assert pressed(open_report(model_of(PAIRS[1:]))) == []
+
+    lexanchor.save(model, tmp_path / "model")
+    other = open_report(lexanchor.load(tmp_path / "model"), reverse=True, headwords=1)
+    button(other, "reject", "the", "el").click()
+    assert exported(other, tmp_path) == Dictionary([("té", "café")], [("el", "the")])
+    page.get_by_text("1 accepted, 1 rejected").wait_for()
+
+
+def test_earlier_verdicts_are_carried_on_and_can_be_changed(open_report, model_of, tmp_path):
+    seed = Dictionary([("El", "The"), ("té", "café"), ("perro", "dog")], [("río", "river"), ("gato", "dog")])
+    page = open_report(model_of(PAIRS, seed=seed, keep_seed=True), headwords=3)
+    assert exported(page, tmp_path) == Dictionary([("el", "the"), *seed.pairs[1:]], seed.rejected)
+    assert page.is_hidden("#confidence") and "100%" not in page.inner_text("#cards")
+    button(page, "reject", "el", "the").click()
+    button(page, "accept", "río", "river").click()
+    button(page, "accept", "perro", "dog").click()
+    page.reload()
+    assert exported(page, tmp_path) == Dictionary([("té", "café"), ("río", "river")], [("el", "the"), ("gato", "dog")])
+
+
+def test_filters(open_report, model_of, monkeypatch):
+    entries = [
+        Entry(word, (Candidate(translation, 1, confidence),))
+        for (word, translation), confidence in zip(PAIRS, (1, 0.9, 0.7, 0.5, 0.49, 0), strict=True)
+    ]
+    monkeypatch.setattr("lexanchor.reports.page.build_lexicon", lambda *_, **__: entries)
+    page = open_report(model_of(PAIRS))
+    assert page.locator(".figure").all_text_contents() == ["100%", "90%", "70%", "50%", "49%", "0%"]
+    page.select_option("#confidence", label="below 50%")
+    assert headwords(page) == ["straße", "té"]
+    page.select_option("#confidence", label="70% or more")
+    page.select_option("#state", "unreviewed")
+    button(page, "accept", "el", "the").click()
+    button(page, "reject", "río", "river").click()
+    assert headwords(page) == ["el", "periodo", "río"]
+    states = {"reviewed": ["el", "río"], "accept": ["el"], "reject": ["río"], "unreviewed": ["periodo"]}
+    for state, expected in states.items():
+        page.select_option("#state", state)
+        assert headwords(page) == expected
+
+
+def test_the_keyboard_reaches_every_page(open_report, model_of, tmp_path):
+    page = open_report(model_of(MANY), k=1)
+    press(page, "/ r a ArrowDown" + " ArrowDown" * 20 + " Space ArrowUp Tab Enter t a r t Enter")
+    assert page.input_value("#search") == "ra"
+    assert exported(page, tmp_path) == Dictionary([MANY[20], ("palabra19", "art")], [MANY[19]])
+    page.fill("#page", "99")
+    press(page, "Enter")
+    assert page.inner_text("#found") == "Headwords 41–45 of 45"
+    page.click("#previous")
+    assert headwords(page) == [word for word, _ in MANY[20:40]]
+
+
+def test_examples_are_text_with_the_word_marked(open_report, model_of):
+    sentences = {"río": ("😀 <i>Período</i> del Río.",)}, {"سلام": ("قال سلام للجميع.",)}
+    page = open_report(model_of([("río", "سلام")], *sentences))
+    assert page.locator(".examples p").all_text_contents() == ["😀 <i>Período</i> del Río.", "قال سلام للجميع."]
+    assert page.locator("mark").all_text_contents() == ["Río", "سلام"]
+    directions = page.locator(".examples p").evaluate_all("all => all.map(one => getComputedStyle(one).direction)")
+    assert directions == ["ltr", "rtl"]
+    assert page.locator(".count").all_text_contents() == ["1,000 occurrences", "7 occurrences"]
+    page.uncheck("#show-examples")
+    assert page.locator("mark").first.is_hidden()
+
+
+def test_marks_can_be_exported_when_storage_is_full(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS))
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    assert page.is_hidden("#unsaved")
+    button(page, "accept", "el", "the").click()
+    assert page.is_visible("#unsaved")
+    assert exported(page, tmp_path).pairs == [("el", "the")]
+
+
+def test_labels_in_the_picture_are_inside_it_and_apart(open_report, model_of):
+    model = model_of([(f"palabra{number}", chr(0x4E00 + number) * 4) for number in range(400)])
+    page = open_report(replace(model, method="<b>"))
+    frame, *boxes = page.locator("#space :is(svg, text)").evaluate_all(
+        "all => all.map(one => one.getBoundingClientRect()).map(box => [box.left, box.top, box.right, box.bottom])"
+    )
+    assert len(boxes) >= 40
+    for place, (left, top, right, bottom) in enumerate(boxes):
+        assert frame[0] <= left < right <= frame[2] and frame[1] <= top < bottom <= frame[3]
+        assert not any(left < box[2] and box[0] < right and top < box[3] and box[1] < bottom for box in boxes[:place])
