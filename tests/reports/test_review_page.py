@@ -179,9 +179,9 @@ def test_the_keyboard_reaches_every_page(open_report, model_of, tmp_path):
 
 
 def test_examples_are_text_with_the_word_marked(open_report, model_of):
-    sentences = {"río": ("😀 <i>Período</i> del Río.",)}, {"سلام": ("قال سلام للجميع.",)}
+    sentences = {"río": ("😀 <i>Período</i> del Río.",)}, {"سلام": ("Bo قال سلام للجميع.",)}
     page = open_report(model_of([("río", "سلام")], *sentences))
-    assert page.locator(".examples p").all_text_contents() == ["😀 <i>Período</i> del Río.", "قال سلام للجميع."]
+    assert page.locator(".examples p").all_text_contents() == ["😀 <i>Período</i> del Río.", "Bo قال سلام للجميع."]
     assert page.locator("mark").all_text_contents() == ["Río", "سلام"]
     directions = page.locator(".examples p").evaluate_all("all => all.map(one => getComputedStyle(one).direction)")
     assert directions == ["ltr", "rtl"]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
@@ -89,7 +90,8 @@ def _draw_runs(axes: Axes, history: Sequence[Mapping[str, Any]], key: str) -> No
     for place, (run, records) in enumerate(runs):
         steps = [step for step, _ in records]
         marker = "o" if len(history) <= _MOST_MARKERS or len(steps) == 1 else ""
-        axes.plot(steps, [record.get(key) for _, record in records], color=_BLUE, marker=marker, markersize=3.5)
+        values = np.array([record.get(key) for _, record in records], float)  # None becomes NaN, a gap
+        axes.plot(steps, values, color=_BLUE, marker=marker, markersize=3.5)
         if place:
             axes.axvline(steps[0] - 0.5, color=_GREY, linestyle="--", linewidth=1)
         if run is not None and len(runs) > 1:

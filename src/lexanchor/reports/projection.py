@@ -54,8 +54,13 @@ def _confident_pairs(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     frequent = entries[min(_SKIPPED_WORDS, len(entries) // 10) : _FREQUENT_WORDS]
     firsts = [(entry.word, entry.candidates[0]) for entry in frequent if entry.candidates]
     firsts.sort(key=lambda pair: -(pair[1].score if pair[1].confidence is None else pair[1].confidence))
-    pairs = [(word, first.word) for word, first in firsts if word.lower() != first.word.lower()]
-    return [pair for pair in pairs if max(map(_width, pair)) <= 2 * _MARGINS[0]][:_PROJECTED_PAIRS]
+    return [(word, first.word) for word, first in firsts if _is_worth_drawing(word, first.word)][:_PROJECTED_PAIRS]
+
+
+def _is_worth_drawing(*words: str) -> bool:
+    """Copies and numbers say little about a space, and a very long word would not fit."""
+    is_copy = words[0].lower() == words[1].lower()
+    return not is_copy and all(any(map(str.isalpha, word)) and _width(word) <= 2 * _MARGINS[0] for word in words)
 
 
 def _principal_plane(pairs: Floats) -> Floats:

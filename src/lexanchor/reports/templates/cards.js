@@ -4,9 +4,17 @@ const sides = data.sides.map((side) => ({ ...side, examples: new Map(side.exampl
 const thousands = (number) => number.toLocaleString("en");
 const copyOf = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
+// By the majority of its letters: the browser goes by the first, which may belong to a foreign name.
+function directionOf(sentence) {
+  const letters = sentence.match(/\p{L}/gu) ?? [];
+  const rightToLeft = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+  return 2 * letters.filter((letter) => rightToLeft.test(letter)).length > letters.length ? "rtl" : "ltr";
+}
+
 function exampleLine(side, [sentence, start, end]) {
   const letters = [...side.sentences[sentence]]; // The offsets count code points.
-  const line = Object.assign(document.createElement("p"), { lang: side.language, dir: "auto" });
+  const line = Object.assign(document.createElement("p"), { lang: side.language });
+  line.dir = directionOf(side.sentences[sentence]);
   const word = Object.assign(document.createElement("mark"), { textContent: letters.slice(start, end).join("") });
   line.append(letters.slice(0, start).join(""), start < end ? word : "", letters.slice(end).join(""));
   return line;
