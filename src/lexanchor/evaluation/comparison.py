@@ -46,7 +46,7 @@ class Comparison:
         errors: For "a" and "b", the wrong answers among the disagreements by category, summed over runs.
             "other_inflection" is None when there is no lemmatiser to decide it.
         signature: The settings behind the figures.
-        disagreements: The words that the two answer differently.
+        disagreements: The words that only one gets right, or that both get wrong in different ways.
     """
 
     metric: str
@@ -201,7 +201,7 @@ def _disagreements(words: Mapping[str, Sequence[Prediction]], count: int, text: 
     for run in range(count):
         for word, row in words.items():
             a, b = row[run], row[count + run]
-            if a.answer != b.answer or a.correct != b.correct:
+            if a.correct != b.correct or (not a.correct and a.answer != b.answer):
                 yield Disagreement(run + 1, word, a, b, categorize(a, lemmatize), categorize(b, lemmatize))
 
 
