@@ -23,6 +23,7 @@ from .formats.folders import load as load
 from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors
 from .formats.vector_files import write_vectors as write_vectors
+from .lexicon.reranker import fit_reranker as fit_reranker
 from .lexicon.translate import translate as translate
 from .mapping.adversarial import AdversarialSettings as AdversarialSettings
 from .mapping.icp import IcpSettings as IcpSettings
@@ -31,6 +32,7 @@ from .mapping.procrustes import ProcrustesSettings as ProcrustesSettings
 from .mapping.rcsls import RcslsSettings as RcslsSettings
 from .mapping.vecmap import VecMapSettings as VecMapSettings
 from .recipes.apply import apply as apply
+from .recipes.demo import demo as demo
 from .recipes.embed import embed as embed
 from .recipes.export import export as export
 from .recipes.joint_align import JointAlignSettings as JointAlignSettings

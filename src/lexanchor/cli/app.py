@@ -8,6 +8,7 @@ import typer
 from lexanchor.cli.apply import apply
 from lexanchor.cli.compare import compare
 from lexanchor.cli.console import stderr
+from lexanchor.cli.demo import demo
 from lexanchor.cli.embed import embed
 from lexanchor.cli.evaluate import evaluate
 from lexanchor.cli.export import export
@@ -20,7 +21,7 @@ from lexanchor.cli.translate import translate
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply)
+COMMANDS = (demo, train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:

@@ -66,10 +66,11 @@ def progress_display() -> Iterator[Callback]:
 
 
 @contextmanager
-def resume_hint() -> Iterator[None]:
+def resume_hint(resumable: bool = True) -> Iterator[None]:
     """Say how to go on after Ctrl-C."""
     try:
         yield
     except KeyboardInterrupt:
-        stderr.print("Stopped. To go on from the last checkpoint, repeat the command with --resume.")
+        hint = " To go on from the last checkpoint, repeat the command with --resume." if resumable else ""
+        stderr.print(f"Stopped.{hint}")
         raise

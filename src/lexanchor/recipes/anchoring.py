@@ -60,6 +60,15 @@ class Task:
         """Return the seed that needs no training, and so fails early."""
         return seed_pairs(self.source, self.target, "none" if init == "mapping" else init, self.dictionary)
 
+    def self_learning(self, target: Vectors, induce: Callable[[Floats, Ints], Induced]) -> SelfLearning:
+        """Return `induce`, bound by the user's dictionary and watched by their monitor."""
+        return SelfLearning(
+            induce=induce,
+            kept=known_pairs(self.dictionary.pairs, self.source, target) if self.keep_dictionary else no_pairs(),
+            rejected=known_pairs(self.dictionary.rejected, self.source, target),
+            monitor=_monitor(self.monitor, target),
+        )
+
     def remembered(self, name: str, compute: Callable[[], Ints]) -> Ints:
         """Return pairs from the checkpoint `name`, computing and keeping them if there is none."""
         state = self.checkpoints.load(name)
@@ -137,10 +146,10 @@ def run_anchoring(task: Task, plan: Plan) -> Alignment:
     )
 
 
-def mapped_pairs(task: Task, plan: Plan, target: Vectors, seed: Ints | None = None) -> Ints:
+def mapped_pairs(task: Task, plan: Plan, target: Vectors) -> Ints:
     """Train the source on its own, map it with VecMap, and induce a dictionary there."""
     source = task.skipgram(task.source, plan.skipgram, "unaligned source", seed_offset=1)
-    mapped = vecmap(source, target, seed, seed=task.seed, threads=task.threads, callback=task.callback)
+    mapped = vecmap(source, target, None, seed=task.seed, threads=task.threads, callback=task.callback)
     source_unit = mapped.source_transform.then(Unit()).apply(source.matrix)
     return mutual_pairs(source_unit, mapped.target_transform.then(Unit()).apply(target.matrix), task.threads).pairs
 
@@ -150,19 +159,13 @@ def anchor(
 ) -> Alignment:
     """Anchor the source to the target from the seed `pairs`, renewing the dictionary by `induce`."""
     task.callback(Note(f"The seed dictionary has {len(pairs):,} pairs."))
-    learning = SelfLearning(
-        induce=induce,
-        kept=known_pairs(task.dictionary.pairs, task.source, target) if task.keep_dictionary else no_pairs(),
-        rejected=known_pairs(task.dictionary.rejected, task.source, target),
-        monitor=_monitor(task.monitor, target),
-    )
     source, pairs, history = anchor_source(
         task.source,
         target,
         pairs,
         plan.source_skipgram(),
         plan.anchoring,
-        learning,
+        task.self_learning(target, induce),
         threads=task.threads,
         seed=task.seed,
         checkpoints=task.checkpoints,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.vectors import Vectors
-from lexanchor.text.normalize import word_normalizer
+from lexanchor.text.normalize import spelling_normalizer, word_normalizer
 
 
 class WordFinder:
@@ -15,16 +15,16 @@ class WordFinder:
     def __init__(self, vocabulary: Vectors | Corpus) -> None:
         self._vocabulary = vocabulary
         self.normalize = word_normalizer(vocabulary.text)
-        self._fold = word_normalizer(replace(vocabulary.text, case="lower", lemmatizer=None))
+        self._spell = spelling_normalizer(vocabulary.text)
+        self._fold = spelling_normalizer(replace(vocabulary.text, case="lower"))
 
     def find(self, word: str) -> int | None:
         """Return the word's row, or None."""
         index = self._vocabulary.index
-        # Vector files keep their case, so the spelling as typed comes first. In lemmas it could be another word.
-        if self._vocabulary.text.lemmatizer is None:
-            row = index.get(unicodedata.normalize("NFC", word))
-            if row is not None:
-                return row
+        # An entry finds itself: vector files keep their case, and a lemmatiser may change a word that is a lemma.
+        for spelling in (unicodedata.normalize("NFC", word), self._spell(word)):
+            if spelling in index:
+                return index[spelling]
         normal = self.normalize(word)
         return index[normal] if normal in index else self._folded.get(self._fold(normal))
 

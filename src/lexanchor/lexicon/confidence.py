@@ -1,0 +1,29 @@
+"""From a candidate's standing among its rivals to the chance that it is right."""
+
+import numpy as np
+
+from lexanchor.core.types import Floats
+from lexanchor.lexicon.scoring import ScoredGraph
+
+# One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
+COEFFICIENTS = (-2.0, 0.6, 0.3, 1.0, 0.0, 0.0)
+
+
+def signals(scored: ScoredGraph, reverse: bool) -> Floats:
+    """Return (edges, 6): what the confidence of each edge is computed from, for one direction."""
+    own, other = scored.shares[::-1] if reverse else scored.shares
+    queries = scored.graph.targets if reverse else scored.graph.sources
+    columns = (
+        1,
+        np.maximum(own, -12),
+        np.maximum(other, -12),
+        np.exp(own),
+        np.log(queries.words + 30) - 8,
+        scored.agreement,
+    )
+    return np.stack(np.broadcast_arrays(*columns), axis=1, dtype=np.float32)
+
+
+def confidences(scored: ScoredGraph, reverse: bool) -> Floats:
+    """Return each edge's chance of being a right translation."""
+    return np.asarray(1 / (1 + np.exp(-signals(scored, reverse) @ np.float32(COEFFICIENTS))), np.float32)

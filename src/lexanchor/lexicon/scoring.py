@@ -1,0 +1,152 @@
+"""Scoring candidate pairs by their vectors and by all other evidence. Self-learning and the reranker share this."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.transform import unit_rows
+from lexanchor.core.types import Floats, Ints
+from lexanchor.core.vectors import Vectors
+from lexanchor.lexicon.features import Features, word_traits
+from lexanchor.lexicon.subwords import Relatives
+from lexanchor.lexicon.weights import fit_weights
+from lexanchor.mapping.normalization import normalized
+from lexanchor.mapping.reweighting import reweighting_maps
+from lexanchor.retrieval.graph import CandidateGraph, candidate_graph
+from lexanchor.retrieval.induction import mutual_pairs
+from lexanchor.retrieval.seeds import known_pairs, no_pairs
+from lexanchor.retrieval.spelling import lookalikes
+
+# The weight of CSLS, in units of its spread. The vectors chose the examples, so it cannot be fitted on them.
+_CSLS_WEIGHT = 0.8
+# How far a candidate is held back by the other words that claim it.
+_RIVALRY = 0.5
+_PAIRS_PER_DIMENSION = 3
+_FREQUENT_WORDS = 5000
+_STARTING_WORDS = 12_000
+_FINAL_DEPTH = 25
+_BLOCK_EDGES = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredGraph:
+    """Candidate pairs with (edges,) log-odds `scores`, and the weights behind them."""
+
+    graph: CandidateGraph
+    scores: Floats
+    weights: dict[str, float]
+
+    @cached_property
+    def shares(self) -> tuple[Floats, Floats]:
+        """Each edge's log probability among its source's edges, and among its target's, given the rival claims."""
+        sources, targets = self.graph.sources, self.graph.targets
+        both = []
+        for own, other in ((sources, targets), (targets, sources)):
+            contested = self.scores - _RIVALRY * other.log_total(self.scores - _RIVALRY * own.log_total(self.scores))
+            both.append(contested - own.log_total(contested))
+        return both[0], both[1]
+
+    @cached_property
+    def mutual(self) -> NDArray[np.bool_]:
+        """Marks the edges that are the first choice of both their words."""
+        return self.graph.sources.is_best(self.shares[0]) & self.graph.targets.is_best(self.shares[1])
+
+    @cached_property
+    def agreement(self) -> float:
+        """The share of frequent words for which the vectors and the other evidence, each alone, pick the same edge.
+
+        The two views err independently, so this tells a good alignment from a poor one without gold.
+        """
+        graph = self.graph
+        others = np.where(graph.near, self.scores - graph.csls * (_CSLS_WEIGHT / graph.spread), -np.inf)
+        picks = graph.sources.is_best(graph.csls) & (graph.sources.words < _FREQUENT_WORDS)
+        return float(graph.sources.is_best(others)[picks].mean())
+
+
+def _counts(side: Corpus | Vectors) -> Ints:
+    if isinstance(side, Corpus):
+        return side.count_array
+    # Vector files have no counts. Zipf's law gives some, for a corpus of a hundred million tokens.
+    return 10_000_000 // np.arange(1, len(side) + 1) + 1 if side.counts is None else side.counts
+
+
+class PairScorer:
+    """Scores pairs among the `words` most frequent words of two vocabularies.
+
+    `ignored` names kinds of evidence to do without, for ablations: "subwords", or the start of features' names.
+    """
+
+    def __init__(
+        self,
+        source: Corpus | Vectors,
+        target: Corpus | Vectors,
+        words: int,
+        threads: int,
+        ignored: Collection[str] = (),
+    ) -> None:
+        self.words, self._threads, self._ignored = words, threads, tuple(ignored)
+        sides = (source, target)
+        self._traits = [word_traits(side.words[:words], side.text) for side in sides]
+        self._relatives = [Relatives(side.words[:words], _counts(side)[:words]) for side in sides]
+        spellings = (traits.spellings for traits in self._traits)
+        self._lookalikes = no_pairs() if "spelling" in ignored else lookalikes(*spellings)
+
+    def prepare(self, source: Floats, target: Floats) -> tuple[Floats, Floats]:
+        """Return the scored words' vectors, centred and blended with their relatives'."""
+        x, z = (normalized(matrix[: self.words]) for matrix in (source, target))
+        if "subwords" in self._ignored:
+            return x, z
+        return normalized(self._relatives[0].blend(x)), normalized(self._relatives[1].blend(z))
+
+    def score(self, x: Floats, z: Floats, pairs: Ints, depth: int, rounds: int = 1) -> ScoredGraph:
+        """Score each word's `depth` nearest neighbours and its lookalikes.
+
+        Args:
+            x: The source's vectors, from `prepare`.
+            z: The target's.
+            pairs: (n, 2), the dictionary so far. Both sides are whitened and re-weighted on it.
+            depth: Neighbours for each word.
+            rounds: How often the correspondences are learned, each time from the last round's best pairs.
+        """
+        pairs = pairs[(pairs < self.words).all(axis=1)]
+        if len(pairs) >= _PAIRS_PER_DIMENSION * x.shape[1]:
+            with threadpool_limits(self._threads):
+                to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
+                x, z = unit_rows(x @ to_x), unit_rows(z @ to_z)
+        graph = candidate_graph(x, z, depth, self._lookalikes, self._threads)
+        # Correspondences are learned from one partner for each word.
+        pairs = pairs[np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in pairs.T))]
+        if not len(pairs):
+            pairs = graph.pairs(graph.mutual(graph.csls))
+        scored = self._weigh(graph, pairs)
+        for _ in range(rounds - 1):
+            scored = self._weigh(graph, graph.pairs(scored.mutual))
+        return scored
+
+    def _weigh(self, graph: CandidateGraph, pairs: Ints) -> ScoredGraph:
+        features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)
+        with threadpool_limits(1):  # the products are too small to share
+            weights = fit_weights(graph, features)
+        scores = graph.csls * np.float32(_CSLS_WEIGHT / graph.spread)
+        for start in range(0, len(scores), _BLOCK_EDGES):
+            part = slice(start, start + _BLOCK_EDGES)
+            for name, values in features(graph.sources.words[part], graph.targets.words[part]):
+                scores[part] += np.float32(weights[name]) * values
+        return ScoredGraph(graph, scores, weights)
+
+
+def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str] = ()) -> ScoredGraph:
+    """Score the candidates of all searchable words, starting from the pairs that the frequent words form."""
+    scorer = PairScorer(alignment.source, alignment.target, alignment.search_vocab, threads, ignored)
+    sides = zip(alignment.sides(), alignment.transforms(), strict=True)
+    x, z = scorer.prepare(*(transform.apply(side.matrix[: scorer.words]) for side, transform in sides))
+    pairs = known_pairs(alignment.dictionary.pairs, alignment.source, alignment.target)
+    if alignment.method != "tuned-1":  # only its dictionary was chosen on the blended vectors
+        pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
+    return scorer.score(x, z, pairs, _FINAL_DEPTH, rounds=2)

@@ -1,0 +1,55 @@
+"""Steadying rare words' vectors with those of words that share character n-grams."""
+
+import unicodedata
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from lexanchor.core.types import Floats, Ints
+
+_GRAM_LENGTHS = (4, 5, 6)
+_LONGEST_WORD = 40
+# A word seen n times takes _PULL / sqrt(n) of its relatives' mean, as its own vector's error falls with sqrt(n).
+_PULL = 12.0
+_TRUSTED_COUNT = 200
+
+
+def _grams(word: str) -> list[str]:
+    if not word.isalpha() and not any(unicodedata.category(letter).startswith("M") for letter in word):
+        return []
+    marked = f"<{word.lower()[:_LONGEST_WORD]}>"
+    # In Chinese and its like, one character says as much as several letters.
+    lengths = (1, 2) if unicodedata.east_asian_width(word[0]) == "W" else _GRAM_LENGTHS
+    grams = (marked[start : start + length] for length in lengths for start in range(len(marked) - length + 1))
+    return [gram for gram in dict.fromkeys(grams) if gram not in ("<", ">")]
+
+
+class Relatives:
+    """Each word's relatives by shared n-grams, of which the rarer count for more."""
+
+    def __init__(self, words: Sequence[str], counts: Ints) -> None:
+        numbering: dict[str, int] = {}
+        grams, ends = array("i"), [0]
+        for word in words:
+            grams.extend([numbering.setdefault(gram, len(numbering)) for gram in _grams(word)])
+            ends.append(len(grams))
+        holds = sparse.csr_array((np.ones(len(grams), np.float32), grams, ends), (len(words), max(1, len(numbering))))
+        self._holds = holds[:, np.flatnonzero(holds.sum(axis=0) > 1)]  # (words, shared grams)
+        self._trust = np.sqrt(np.clip(counts, 1, _TRUSTED_COUNT)).astype(np.float32)
+        importance = self._holds.sum(axis=0) ** -0.5
+        self._gram_weights = importance / (self._holds.T @ self._trust)
+        self._own_share = (self._holds @ self._gram_weights) * self._trust
+        others = self._holds @ importance - self._own_share
+        self._pull = (_PULL / np.sqrt(np.maximum(counts, 1)) / (others + 0.1)).astype(np.float32)
+
+    def blend(self, rows: Floats) -> Floats:
+        """Return the (words, dim) unit rows, each moved towards the mean of its relatives."""
+        gram_means = self._holds.T @ (rows * self._trust[:, None])
+        gram_means *= self._gram_weights[:, None]
+        moved = self._holds @ gram_means
+        moved -= rows * self._own_share[:, None]
+        moved *= self._pull[:, None]
+        moved += rows
+        return np.asarray(moved, np.float32)

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexanchor.kernels import sampling
+from lexanchor.kernels.pair_products import pair_products
+from lexanchor.kernels.simd import aligned_zeros
+from lexanchor.kernels.skipgram import descend
+
+SEED = np.uint64(7)
+
+
+def read_only(values, dtype):
+    array = np.array(values, dtype)
+    array.flags.writeable = False
+    return array
+
+
+def draw(lines, keep, window):
+    tokens = read_only([word for line in lines for word in line], np.int32)
+    offsets = read_only(np.cumsum([0, *map(len, lines)]), np.int64)
+    return sampling.draw_windows(tokens, offsets, np.arange(len(lines)), keep, window, SEED)
+
+
+def keep_all(words):
+    return sampling.keep_thresholds(np.ones(words, np.int64), 0)
+
+
+def reference_descend(inputs, outputs, trainable, words, windows, rows, rate):
+    for (first, centre, end), groups in zip(windows, rows, strict=True):
+        neighbours = [words[position] for position in range(first, end) if position != centre]
+        for group in groups:
+            used = group[group != sampling.NO_ROW]
+            labels = np.flatnonzero(group != sampling.NO_ROW) == 0
+            old_inputs, old_outputs = inputs[neighbours], outputs[used]
+            gradients = rate * (labels - 1 / (1 + np.exp(-old_inputs @ old_outputs.T)))
+            seen = []
+            for word, change in zip(neighbours, gradients @ old_outputs, strict=True):
+                seen.append(inputs[word].copy())
+                inputs[word] += change
+            outputs[used[used < trainable]] = (old_outputs + gradients.T @ np.array(seen))[used < trainable]
+
+
+@pytest.mark.parametrize(("dim", "negatives"), [(1, 10), (16, 10), (50, 10), (300, 10), (40, 19), (20, 5)])
+@pytest.mark.parametrize("shared", [True, False])
+def test_step_equals_numpy_and_leaves_frozen_rows(dim, negatives, shared):
+    rng = np.random.default_rng(dim)
+    words, windows = draw(rng.integers(0, 40, (6, 12)).tolist(), keep_all(40), 4)
+    windows = windows if shared else sampling.single_pairs(windows)
+    row_of = np.where(np.arange(40) % 3, np.arange(40), 40 + np.arange(40) % 7).astype(np.int32)
+    noise = sampling.noise_table(np.arange(40, 0, -1))
+    rows = sampling.draw_outputs(words, windows, noise, row_of, negatives, sampling.group_shape(negatives), SEED)
+    inputs, outputs = aligned_zeros(40, dim), aligned_zeros(47, dim)
+    inputs[:, :dim], outputs[:, :dim] = rng.normal(0, 0.4, (40, dim)), rng.normal(0, 0.4, (47, dim))
+    expected_inputs, expected_outputs, frozen = inputs.astype(float), outputs.astype(float), outputs[40:].copy()
+
+    descend(inputs, outputs, 40, words, windows, rows, 0.02)
+    reference_descend(expected_inputs, expected_outputs, 40, words, windows, rows, 0.02)
+
+    np.testing.assert_allclose(inputs, expected_inputs, atol=1e-4)
+    np.testing.assert_allclose(outputs, expected_outputs, atol=1e-4)
+    assert (outputs[40:] == frozen).all()
+
+
+@given(st.lists(st.integers(1, 30), min_size=1, max_size=8), st.integers(1, 6))
+def test_every_token_is_a_centre_and_windows_stay_in_their_line(lengths, window):
+    lines = [[number] * length for number, length in enumerate(lengths)]
+    words, windows = draw(lines, keep_all(len(lines)), window)
+    assert words.tolist() == [word for line in lines if len(line) > 1 for word in line]
+    assert windows[:, 1].tolist() == list(range(len(words)))
+    for first, centre, end in windows:
+        assert 1 <= max(centre - first, end - 1 - centre) <= window
+        assert set(words[first:end]) == {words[centre]}
+    pairs = [(other, centre) for first, centre, end in windows for other in range(first, end) if other != centre]
+    assert sampling.single_pairs(windows).tolist() == [[other, centre, other + 1] for other, centre in pairs]
+
+
+def test_radius_is_uniform():
+    _, windows = draw([[0] * 30_000], keep_all(1), 5)
+    radii = (windows[:, 1] - windows[:, 0])[5:]
+    np.testing.assert_allclose(np.bincount(radii)[1:] / len(radii), 0.2, atol=0.01)
+
+
+def test_sub_sampling_follows_word2vec():
+    counts = np.array([90_000, 9_000, 1_000])
+    words, _ = draw([np.repeat(np.arange(3), counts).tolist()], sampling.keep_thresholds(counts, 0.01), 2)
+    ratio = 0.01 / (counts / counts.sum())
+    np.testing.assert_allclose(np.bincount(words) / counts, np.minimum(1, np.sqrt(ratio) + ratio), rtol=0.03)
+
+
+@pytest.mark.parametrize("negatives", [10, 13])
+def test_negatives_follow_counts_to_the_power_three_quarters_through_the_row_table(negatives):
+    counts = np.array([5000, 1000, 300, 40, 5, 1])
+    words, windows = draw([[5] * 20_000], keep_all(6), 1)
+    row_of = np.array([9, 1, 2, 3, 4, 5], np.int32)
+    shape = sampling.group_shape(negatives)
+    rows = sampling.draw_outputs(words, windows, sampling.noise_table(counts), row_of, negatives, shape, SEED)
+    assert (rows[:, 0, 0] == 5).all()
+    assert (rows[:, 1:, 0] == sampling.NO_ROW).all()
+    drawn = [(rows[:, :, 1:] == row).sum() / (len(words) * negatives) for row in row_of]
+    np.testing.assert_allclose(drawn[:5], (counts**0.75 / (counts**0.75).sum())[:5], atol=0.003)
+    assert drawn[5] == 0
+
+
+def test_pair_products_equal_numpy():
+    rng = np.random.default_rng(0)
+    left, right = rng.random((9, 37), np.float32), rng.random((7, 37), np.float32)
+    rows, columns = rng.integers(0, 9, 50), rng.integers(0, 7, 50)
+    np.testing.assert_allclose(pair_products(left, right, rows, columns), (left @ right.T)[rows, columns], rtol=1e-5)
