@@ -37,6 +37,13 @@ def test_map_saves_a_model_with_its_settings_and_inputs(cli, files, tmp_path):
     assert model.history[0]["keep"] == 0.1
 
 
+def test_rerank_fits_a_reranker(cli, files, tmp_path):
+    assert cli("map", *files, "-o", tmp_path / "model", "--method", "procrustes", "--rerank").status == 0
+    model = lexanchor.load(tmp_path / "model")
+    assert model.reranker is not None
+    assert lexanchor.translate(model, ["s200"])[0].candidates[0].word == "t200"
+
+
 def test_icp_keeps_its_two_maps_when_saved(cli, files, tmp_path):
     assert cli("map", *files, "-o", tmp_path / "model", "--method", "icp", "--set", "search-epochs=15").status == 0
     model = lexanchor.load(tmp_path / "model")

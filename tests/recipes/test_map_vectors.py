@@ -50,7 +50,7 @@ def test_each_system_recovers_a_planted_rotation(method, options):
 def test_adversarial_muse_recovers_a_planted_rotation():
     torch = pytest.importorskip("torch", reason="needs the 'adversarial' extra")
     state = torch.get_rng_state()
-    alignment = mapped("muse", init="none", settings={"hidden": 32, "epochs": 10, "epoch_steps": 100, "rate": 1})
+    alignment = mapped("muse", init="none", settings={"hidden": 32, "epochs": 4, "epoch_steps": 100, "rate": 1})
     assert accuracy(alignment) > 0.95
     assert torch.equal(state, torch.get_rng_state())
 
@@ -60,6 +60,11 @@ def test_a_diverging_game_ends_without_nan():
     pytest.importorskip("torch", reason="needs the 'adversarial' extra")
     alignment = mapped("muse", init="none", settings={"rate": 1e6, "restarts": 1, "epoch_steps": 20})
     assert np.isfinite(alignment.source_transform.apply(SOURCE.matrix)).all()
+
+
+def test_icp_copes_with_vectors_of_different_lengths():
+    longer = replace(TARGET, matrix=5 * TARGET.matrix)
+    assert accuracy(lexanchor.map_vectors(SOURCE, longer, "icp", settings={"search_epochs": 15}, threads=1)) > 0.95
 
 
 def test_noise_does_not_wash_out_the_seed_of_a_small_vocabulary():

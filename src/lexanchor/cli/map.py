@@ -96,7 +96,7 @@ def map(
             callback=callback,
         )
         callback(Note("Finding neighbourhoods for CSLS, and saving"))
-        lexanchor.save(alignment, output, overwrite=overwrite)
+        lexanchor.save(alignment, output, overwrite=overwrite, threads=threads)
     stderr.print(f"Wrote {output}")
 
 

@@ -58,7 +58,7 @@ def distinctness(x: Floats, z: Floats, threads: int | None = None) -> float | No
     rng = np.random.default_rng(0)
     # Mirroring every other principal axis destroys the pairs, and keeps the spaces' shapes laid over each other.
     axes = np.linalg.eigh(x.T @ x + z.T @ z)[1]
-    null = x @ ((axes * np.resize(np.float32([1, -1]), len(axes))) @ axes.T)
+    null = x @ ((axes * np.resize(np.array([1, -1], np.float32), len(axes))) @ axes.T)
     folds = range(min(_FOLDS, SAMPLE_WORDS // len(x)))  # small vocabularies need more than one, and can afford it
     direct, held_out = np.transpose(
         [

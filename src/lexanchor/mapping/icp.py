@@ -13,6 +13,7 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels.sweep import sweep
 from lexanchor.mapping.normalization import Normalization, normalized, normalizer, pivot_of
+from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.restarts import best_attempt, first_maps, principal_components
 from lexanchor.retrieval.seeds import to_dictionary
 
@@ -81,7 +82,7 @@ def icp(
     rng = np.random.default_rng(seed)
     pairs, attempts = _search(source, target, settings, rng, threads, callback)
     to_x, to_z = normalizer(source.matrix, settings.normalize), normalizer(target.matrix, settings.normalize)
-    maps = np.stack([np.eye(source.dim, dtype=np.float32)] * 2)  # (2, dim, dim): forward and backward
+    maps = _lift(to_x.apply(source.matrix[pairs[:, 0]]), to_z.apply(target.matrix[pairs[:, 1]]))
     matches = _Matches(pairs, pairs)
     history: list[dict[str, float]] = []
     for words, reciprocal in ((settings.words, False), (settings.reciprocal_words, True)):
@@ -131,6 +132,16 @@ def _search(
         return -matches.error, np.concatenate([matches.forward, matches.backward])
 
     return best_attempt(attempt, x, z, settings.restarts, threads, callback)
+
+
+def _lift(x_pairs: Floats, z_pairs: Floats) -> Floats:
+    """Return (2, dim, dim) forward and backward maps that fit the first stage's matches in all dimensions.
+
+    The authors start from the identity, but a short epoch does not get far enough from it to keep those matches.
+    """
+    rotation = orthogonal_map(x_pairs, z_pairs)
+    scale = (np.linalg.norm(z_pairs) or 1) / (np.linalg.norm(x_pairs) or 1)
+    return np.array([rotation * scale, rotation.T / scale], np.float32)
 
 
 def _match(x: Floats, z: Floats, maps: Floats, threads: int | None) -> _Matches:

@@ -60,6 +60,11 @@ class MappedSpace:
 
     def _best(self, queries: Floats, candidates: Floats, candidate_hubness: Floats) -> Ints:
         best = sweep(
-            queries, candidates, row_k=1, column_k=0, column_penalty=candidate_hubness / 2, threads=self.threads
+            queries,
+            candidates,
+            row_k=1,
+            column_k=0,
+            column_penalty=candidate_hubness / np.float32(2),
+            threads=self.threads,
         )[0]
         return best.indices[:, 0].astype(np.int64)

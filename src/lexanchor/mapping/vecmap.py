@@ -123,8 +123,8 @@ def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, threads:
         z,
         row_k=x_ranks,
         column_k=z_ranks,
-        row_penalty=mean_similarity(x_near.scores) / 2,
-        column_penalty=mean_similarity(z_near.scores) / 2,
+        row_penalty=mean_similarity(x_near.scores) / np.float32(2),
+        column_penalty=mean_similarity(z_near.scores) / np.float32(2),
         threads=threads,
     )
     x_rows, z_rows = np.arange(len(x)), np.arange(len(z))
