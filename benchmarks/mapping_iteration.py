@@ -1,4 +1,4 @@
-"""The cost of one VecMap self-learning iteration, in bare float32 products of the same size, in CPU time on one thread."""
+"""The CPU time of one VecMap self-learning iteration on one thread, in bare float32 products of the same size."""
 
 import argparse
 import time
