@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from languages import SOURCE, TARGET, write_text
 
 from lexanchor.cli.app import main
 
@@ -46,3 +47,10 @@ def cli(capsys):
         return Outcome(exit_info.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def corpora(tmp_path_factory):
+    """A source and a target text in the languages of `languages.py`."""
+    folder = tmp_path_factory.mktemp("corpora")
+    return write_text(folder / "source.txt", SOURCE, 3000, 1), write_text(folder / "target.txt", TARGET, 6000, 2)

@@ -128,7 +128,6 @@ def test_a_gold_lemma_counts_though_the_lemmatiser_would_change_it():
     assert evaluate(alignment, "reunión meeting", lemmatize_output=True, lemmatizer=UNSTABLE).p_at_1 == 100
 
 
-@pytest.mark.xfail(reason="WordFinder lemmatises a word that is already an entry of a vocabulary of lemmas")
 def test_a_gold_lemma_lands_on_its_own_entry():
     text = TextSettings(lemmatizer=UNSTABLE)
     alignment = model({"meeting": ["meeting"], "meet": ["meet"]}, text, text)

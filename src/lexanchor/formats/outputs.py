@@ -19,7 +19,7 @@ def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = Fals
     if path.is_dir():
         if not folder:
             raise InputError(f"{path} is a folder. Give the name of a file to write.")
-        if any(path.iterdir()) and not (path / MANIFEST).is_file():
+        if any(path.iterdir()) and not _is_ours(path / MANIFEST):
             raise InputError(f"{path} already exists and holds files that are not lexanchor's. Choose another name.")
         if Path.cwd().is_relative_to(path.resolve()):
             raise InputError(f"{path} holds the working folder. Give the name of a new folder.")
@@ -33,6 +33,10 @@ def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = Fals
     parent = next(parent for parent in path.resolve().parents if parent.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise InputError(f"Cannot write {path}: {parent} is not a writable folder. Choose another place.")
+
+
+def _is_ours(manifest: Path) -> bool:
+    return manifest.is_file() and b'"lexanchor_version"' in manifest.read_bytes()
 
 
 def previous_folder(path: Path) -> Path:

@@ -14,6 +14,7 @@ _LONGEST_WORD = 40
 # A word seen n times takes _PULL / sqrt(n) of its relatives' mean, as its own vector's error falls with sqrt(n).
 _PULL = 12.0
 _TRUSTED_COUNT = 200
+_FULL_SLOPE = 0.3
 
 
 def _grams(word: str) -> list[str]:
@@ -42,7 +43,8 @@ class Relatives:
         self._gram_weights = importance / (self._holds.T @ self._trust)
         self._own_share = (self._holds @ self._gram_weights) * self._trust
         others = self._holds @ importance - self._own_share
-        self._pull = (_PULL / np.sqrt(np.maximum(counts, 1)) / (others + 0.1)).astype(np.float32)
+        self._totals = (others + 0.1).astype(np.float32)
+        self._pull = (_PULL / np.sqrt(np.maximum(counts, 1))).astype(np.float32)
 
     def blend(self, rows: Floats) -> Floats:
         """Return the (words, dim) unit rows, each moved towards the mean of its relatives."""
@@ -50,6 +52,9 @@ class Relatives:
         gram_means *= self._gram_weights[:, None]
         moved = self._holds @ gram_means
         moved -= rows * self._own_share[:, None]
-        moved *= self._pull[:, None]
+        moved /= self._totals[:, None]
+        # Where spelling says nothing of meaning, the relatives' mean does not predict a word, and the pull fades.
+        slope = np.vdot(moved, rows) / max(float(np.vdot(moved, moved)), 1e-9)
+        moved *= np.clip(slope / _FULL_SLOPE, 0, 1) * self._pull[:, None]
         moved += rows
         return np.asarray(moved, np.float32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -11,17 +12,12 @@ from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.entries import Candidate, Entry, Retrieval
 from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import Lemmatizer
-from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.fallback import StandIn, StandIns
-from lexanchor.lexicon.reranker import reranked_lists
-from lexanchor.lexicon.shortlist import shortlist
-from lexanchor.retrieval.seeds import known_pairs
+from lexanchor.lexicon.ranking import Scored, rank
+from lexanchor.lexicon.verdicts import Verdicts
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import word_normalizer
-
-# A candidate's row, score and confidence.
-Scored = tuple[int, float, float | None]
 
 
 def resolve_retrieval(alignment: Alignment, retrieval: Retrieval | None) -> Retrieval:
@@ -47,86 +43,53 @@ class _Search:
     alignment: Alignment
     reverse: bool
     retrieval: Retrieval
+    k: int
     spell: Callable[[str], str]
     skip_identical: bool
-    accepted: dict[int, list[int]]
-    rejected: dict[int, list[int]]
+    verdicts: Verdicts
 
-    def ranked(self, rows: Ints, depth: int) -> list[list[Scored]]:
-        """Return at least `depth` candidates for each row, or all that there are, best first."""
-        if self.retrieval != "rerank":
-            return self._by_vectors(rows, depth)
-        columns, confidences = reranked_lists(self.alignment, self.reverse)
-        lists: dict[int, list[Scored]] = {
-            row: [
-                (column, confidence, confidence)
-                for column, confidence in zip(columns[row].tolist(), confidences[row].tolist(), strict=True)
-                if column >= 0
-            ]
-            for row in rows.tolist()
-            if row < len(columns)
-        }
-        short = [row for row in rows.tolist() if len(lists.get(row, ())) < depth]
-        # Past the reranker's list the order is by CSLS; a word too rare to have a list keeps its CSLS scores.
-        for row, more in zip(short, self._by_vectors(np.array(short), depth) if short else (), strict=True):
-            lists[row] = [*lists[row], *((column, 0.0, 0.0) for column, _, _ in more)] if row in lists else more
-        return [lists[row] for row in rows.tolist()]
-
-    def _by_vectors(self, rows: Ints, depth: int) -> list[list[Scored]]:
-        found = shortlist(self.alignment, rows, depth, reverse=self.reverse, by_csls=self.retrieval != "cosine")
-        scores = found.cosines if self.retrieval == "cosine" else found.csls
-        return [
-            [(column, score, None) for column, score in zip(columns, row_scores, strict=True)]
-            for columns, row_scores in zip(found.columns.tolist(), scores.tolist(), strict=True)
-        ]
-
-    def candidates(self, rows: list[int], k: int) -> dict[int, tuple[Candidate, ...]]:
-        """Return k candidates for each row, searching deeper for those that lose some to merging or filters."""
+    def candidates(self, asked: dict[str, int]) -> dict[str, tuple[Candidate, ...]]:
+        """Return k candidates for each word from a row's ranking, searching deeper if merging or filters cost some."""
         searchable = min(len(self.alignment.sides(self.reverse)[1]), self.alignment.search_vocab)
-        chosen: dict[int, tuple[Candidate, ...]] = {}
-        depth = k + 4
-        while rows:
-            for row, ranked in zip(rows, self.ranked(np.array(rows), depth), strict=True):
-                chosen[row] = self._choose(row, ranked, k)
-            rows = [row for row in rows if len(chosen[row]) < k and depth < searchable]
+        chosen: dict[str, tuple[Candidate, ...]] = {}
+        depth = self.k + 4
+        while asked:
+            rankings = rank(self.alignment, np.array([*asked.values()]), depth, self.reverse, self.retrieval)
+            chosen |= {word: self.choose(word, ranking) for word, ranking in zip(asked, rankings, strict=True)}
+            asked = {word: row for word, row in asked.items() if len(chosen[word]) < self.k and depth < searchable}
             depth *= 4
         return chosen
 
-    def guess(self, word: str, stand_in: StandIn | None, k: int) -> Entry:
-        """Return the entry of an unknown word. Nothing measures a guess, so it has no confidence."""
-        if stand_in is None:
-            return Entry(word, known=False)
-        queries, targets = self.alignment.sides(self.reverse)
-        if stand_in.is_translation:
-            spelled = Candidate(self.spell(targets.words[stand_in.row]), stand_in.similarity)
-            copied = self.skip_identical and spelled.word.lower() == word.lower()
-            return Entry(word, known=False) if copied else Entry(word, (spelled,), known=False, fallback="spelling")
-        borrowed = self.candidates([stand_in.row], k)[stand_in.row]
-        candidates = tuple(replace(each, confidence=None, accepted=False) for each in borrowed)
-        return Entry(word, candidates, known=False, fallback=stand_in.kind, via=queries.words[stand_in.row])
-
-    def _choose(self, row: int, ranked: list[Scored], k: int) -> tuple[Candidate, ...]:
-        queries, targets = self.alignment.sides(self.reverse)
-        accepted = self.accepted.get(row, [])
-        barred = {self.spell(targets.words[column]) for column in self.rejected.get(row, [])}
+    def choose(self, word: str, ranking: list[Scored]) -> tuple[Candidate, ...]:
+        """Return the word's accepted translations, then those of the ranking that are allowed, up to k."""
+        targets = self.alignment.sides(self.reverse)[1]
+        accepted, rejected = self.verdicts.on(word)
+        barred = set(map(self.spell, rejected))
+        ranked = ((targets.words[column], score, confidence) for column, score, confidence in ranking)
         chosen: dict[str, Candidate] = {}
-        for column, score, confidence in [*((column, 1.0, 1.0) for column in accepted), *ranked]:
-            form = targets.words[column]
-            word = self.spell(form)
-            copied = self.skip_identical and queries.words[row].lower() in (form.lower(), word.lower())
-            if word not in chosen and not copied and (word not in barred or column in accepted):
-                count = None if targets.counts is None else int(targets.counts[column])
-                chosen[word] = Candidate(word, score, confidence, count, accepted=column in accepted)
-                if len(chosen) == k:
+        for form, score, confidence in chain(((form, 1.0, 1.0) for form in accepted), ranked):
+            translation = self.spell(form)
+            copied = self.skip_identical and word.lower() in (form.lower(), translation.lower())
+            if translation not in chosen and not copied and (form in accepted or translation not in barred):
+                chosen[translation] = Candidate(translation, score, confidence, _count(targets, form), form in accepted)
+                if len(chosen) == self.k:
                     break
         return tuple(chosen.values())
 
+    def guess(self, word: str, stand_in: StandIn | None) -> Entry:
+        """Return the entry of an unknown word. Nothing measures a guess, so it has no confidence."""
+        if stand_in is None or self.verdicts.on(word)[0]:
+            return Entry(word, self.choose(word, []), known=False)
+        if stand_in.is_translation:
+            candidates, via = self.choose(word, [(stand_in.row, stand_in.similarity, None)]), None
+        else:
+            candidates = tuple(replace(each, confidence=None) for each in self.candidates({word: stand_in.row})[word])
+            via = self.alignment.sides(self.reverse)[0].words[stand_in.row]
+        return Entry(word, candidates, known=False, fallback=stand_in.kind if candidates else None, via=via)
 
-def _by_query(alignment: Alignment, pairs: list[tuple[str, str]], reverse: bool) -> dict[int, list[int]]:
-    grouped: dict[int, list[int]] = {}
-    for row, column in known_pairs(pairs, alignment.source, alignment.target)[:, :: -1 if reverse else 1].tolist():
-        grouped.setdefault(row, []).append(column)
-    return grouped
+
+def _count(vectors: Vectors, word: str) -> int | None:
+    return None if vectors.counts is None or word not in vectors.index else int(vectors.counts[vectors.index[word]])
 
 
 def translate(
@@ -161,22 +124,15 @@ def translate(
         raise InputError("--lemmatizer has no effect on a look-up without --lemmatize-output. Add that option.")
     words = [words] if isinstance(words, str) else list(words)
     queries, targets = alignment.sides(reverse)
-    search = _Search(
-        alignment,
-        reverse,
-        resolve_retrieval(alignment, retrieval),
-        output_lemmatizer(targets, lemmatizer) if lemmatize_output else str,
-        skip_identical,
-        _by_query(alignment, alignment.seed.pairs if use_seed and alignment.keep_seed else [], reverse),
-        _by_query(alignment, alignment.seed.rejected if use_seed else [], reverse),
-    )
+    retrieval = resolve_retrieval(alignment, retrieval)
+    spell = output_lemmatizer(targets, lemmatizer) if lemmatize_output else str
+    search = _Search(alignment, reverse, retrieval, k, spell, skip_identical, Verdicts(alignment, reverse, use_seed))
     rows = list(map(WordFinder(queries).find, words))
-    found = search.candidates([row for row in dict.fromkeys(rows) if row is not None], k)
+    found = search.candidates({queries.words[row]: row for row in rows if row is not None})
     stand_ins = StandIns(queries, targets.head(alignment.search_vocab))
-    guessing = fallback and search.retrieval == "rerank"
     return [
-        search.guess(word, stand_ins.find(word) if guessing else None, k)
+        search.guess(word, stand_ins.find(word) if fallback and retrieval == "rerank" else None)
         if row is None
-        else Entry(word, found[row], count=None if queries.counts is None else int(queries.counts[row]))
+        else Entry(word, found[queries.words[row]], count=_count(queries, queries.words[row]))
         for word, row in zip(words, rows, strict=True)
     ]

@@ -6,6 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, get_args
 
+from threadpoolctl import threadpool_limits
+
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
 from lexanchor.core.corpus import Corpus
@@ -110,7 +112,8 @@ def train(
         "dictionary": digest(given.pairs, given.rejected),
     }
     own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
-    with resumable(output, inputs | asdict(settings) | own, resume, checkpoint_seconds, callback) as checkpoints:
+    identity = inputs | asdict(settings) | own
+    with threadpool_limits(threads), resumable(output, identity, resume, checkpoint_seconds, callback) as checkpoints:
         reading = (guess.min_count, guess.max_vocab, checkpoints, callback)
         task = Task(
             source=source_input.read("source corpus", *reading),

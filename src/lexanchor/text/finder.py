@@ -28,6 +28,11 @@ class WordFinder:
         normal = self.normalize(word)
         return index[normal] if normal in index else self._folded.get(self._fold(normal))
 
+    def entry(self, word: str) -> str:
+        """Return the word as the vocabulary spells it, or would."""
+        row = self.find(word)
+        return self.normalize(word) if row is None else self._vocabulary.words[row]
+
     @cached_property
     def _folded(self) -> dict[str, int]:
         """Lower-cased word to the row of its most frequent casing, for words that hold a capital."""

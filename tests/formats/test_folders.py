@@ -1,0 +1,124 @@
+import errno
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from planted import planted_pair
+
+import lexanchor
+from lexanchor import Alignment, Dictionary, InputError, TextSettings, Transform, Vectors
+from lexanchor.core.transform import Multiply, Subtract, Unit
+from lexanchor.formats.outputs import previous_folder
+
+
+@pytest.fixture(scope="module")
+def alignment():
+    rng = np.random.default_rng(0)
+    moves = [Transform((Unit(), Subtract(rng.random(12)), Multiply(rng.random((12, 12))))) for _ in range(5)]
+    return lexanchor.fit_reranker(
+        Alignment(
+            *planted_pair(80),
+            *moves[:2],
+            reverse_transforms=(moves[2], moves[3]),
+            pivot_transform=moves[4],
+            dictionary=Dictionary([("1", "1")]),
+            seed=Dictionary([("2", "3")], [("4", "4")]),
+            keep_seed=True,
+            search_vocab=70,
+            settings={"step": np.float32(0.5)},
+            history=[{"size": 3}],
+        )
+    )
+
+
+@pytest.fixture
+def folder(alignment, tmp_path):
+    lexanchor.save(alignment, tmp_path / "es-en")
+    return tmp_path / "es-en"
+
+
+@given(st.lists(st.text(), min_size=1, max_size=8, unique=True))
+def test_any_words_survive_both_kinds_of_folder(words):
+    matrix = np.random.default_rng(0).random((len(words), 3), np.float32)
+    text = TextSettings("es", "keep", lemmatizer="stored-table", lemma_table=dict.fromkeys(words, "x"))
+    vectors = Vectors(words, matrix, np.arange(len(words)), -matrix, text, {words[0]: words}, {"dim": 3})
+    dictionary = Dictionary(list(zip(words, words[::-1], strict=True)))
+    with TemporaryDirectory() as scratch:
+        lexanchor.save(vectors, Path(scratch, "vectors"))
+        lexanchor.save(Alignment(vectors, vectors, dictionary=dictionary), Path(scratch, "model"))
+        model = lexanchor.load(Path(scratch, "model"))
+        assert model.dictionary == dictionary
+        for read in (lexanchor.load(Path(scratch, "vectors")), model.source, model.target):
+            for name in ("words", "text", "examples", "settings"):
+                assert getattr(read, name) == getattr(vectors, name)
+            for name in ("matrix", "counts", "outputs"):
+                assert np.array_equal(getattr(read, name), getattr(vectors, name))
+            assert read.text.lemma_table == text.lemma_table
+
+
+@pytest.mark.parametrize("retrieval", ["cosine", "csls", "rerank"])
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_loaded_model_translates_alike(alignment, folder, retrieval, reverse):
+    words = alignment.sides(reverse)[0].words
+    saved, original = (
+        lexanchor.translate(model, words, 3, reverse=reverse, retrieval=retrieval)
+        for model in (lexanchor.load(folder), alignment)
+    )
+    assert saved == original
+
+
+def test_a_look_up_loads_no_heavy_library(folder):
+    program = (
+        "import sys; from lexanchor.cli.app import app; app(sys.argv[1:], standalone_mode=False); "
+        "assert not {'numba', 'scipy', 'torch', 'matplotlib', 'openpyxl', 'simplemma'} & set(sys.modules)"
+    )
+    command = [sys.executable, "-c", program, "translate", folder, "--retrieval", "csls"]
+    printed = subprocess.run(command, input=b"\xef\xbb\xbf2\r\n", capture_output=True, check=True).stdout
+    assert printed.split() == [b"2", b"3", b"1.0000"]
+
+
+@pytest.mark.parametrize("damage", ["delete", "cut", "flip"])
+def test_damage_to_any_file_is_refused_by_name(folder, damage):
+    for file in [file for file in folder.rglob("*") if file.is_file()]:
+        whole = file.read_bytes()
+        file.unlink()
+        if damage != "delete":
+            file.write_bytes(whole[:-2] if damage == "cut" else whole[:-2] + bytes([whole[-2] ^ 1]) + whole[-1:])
+        with pytest.raises(InputError, match=f"es-en.*damaged.*{file.name}"):
+            lexanchor.load(folder)
+        file.write_bytes(whole)
+
+
+def test_a_newer_format_is_refused_by_name(folder):
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match=r"es-en has format version 2.*Upgrade"):
+        lexanchor.load(folder)
+
+
+def test_a_full_disk_leaves_the_earlier_model_whole(alignment, folder, monkeypatch):
+    def fail(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(np, "save", fail)
+    with pytest.raises(InputError, match="No space left"):
+        lexanchor.save(replace(alignment, method="newer"), folder, overwrite=True)
+    assert lexanchor.load(folder).method == "given"
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_kill_between_the_two_renames_leaves_the_earlier_model_readable(folder):
+    folder.rename(previous_folder(folder))
+    assert lexanchor.load(folder).method == "given"
+
+
+def test_overwrite_never_deletes_a_folder_that_is_not_ours(alignment, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"name": "a web application"}')
+    with pytest.raises(InputError, match="not lexanchor's"):
+        lexanchor.save(alignment, tmp_path, overwrite=True)

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from scipy.special import logsumexp
+
+import lexanchor
+from lexanchor import Alignment, Dictionary, Vectors
+from lexanchor.core.transform import unit_rows
+from lexanchor.lexicon.features import Correspondence
+from lexanchor.lexicon.subwords import Relatives
+from lexanchor.retrieval.graph import candidate_graph
+from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons
+
+WORDS = 900
+TO_CYRILLIC = str.maketrans("abdeiklmnoprstu", "абдеиклмнопрсту")
+
+
+def made_up_words(seed):
+    rng = np.random.default_rng(seed)
+    return ["".join(rng.choice(list("abdeiklmnoprstu"), 8)) for _ in range(WORDS)]
+
+
+def noisy_model(target_words):
+    """Return a model whose vectors alone get about half of the words right, and its gold dictionary."""
+    rng = np.random.default_rng(0)
+    meanings = rng.standard_normal((WORDS, 16))
+    sides = [
+        Vectors(words, meanings + 0.62 * rng.standard_normal(meanings.shape), np.full(WORDS, 10_000))
+        for words in (made_up_words(1), target_words)
+    ]
+    return Alignment(*sides), Dictionary(list(zip(sides[0].words, target_words, strict=True)))
+
+
+def spelling_weight(model):
+    """Return what a near-identical spelling adds to the log odds."""
+    weights = model.reranker.parameters["weights"]
+    return sum(weights[f"spelling over {threshold}"] * (0.9 - threshold) for threshold in (0.3, 0.5, 0.7))
+
+
+def test_spelling_counts_across_scripts_and_fades_between_unrelated_languages():
+    related, gold = noisy_model([(word[:-1] + "a").translate(TO_CYRILLIC) for word in made_up_words(1)])
+    related = lexanchor.fit_reranker(related)
+    assert lexanchor.evaluate(related, gold, retrieval="csls").p_at_1 < 70
+    assert lexanchor.evaluate(related, gold).p_at_1 > 97
+    assert lexanchor.evaluate(related, gold.reversed(), reverse=True).p_at_1 > 97
+    assert spelling_weight(related) > 3
+
+    unrelated, gold = noisy_model(made_up_words(2))
+    by_csls, reranked = (lexanchor.evaluate(unrelated, gold, retrieval=name).p_at_1 for name in ("csls", "rerank"))
+    assert reranked > by_csls - 1
+    assert spelling_weight(lexanchor.fit_reranker(unrelated)) < 1
+
+
+def test_confidence_falls_down_each_list_and_tells_right_from_wrong():
+    model, gold = noisy_model(made_up_words(2))
+    entries = lexanchor.translate(lexanchor.fit_reranker(model), model.source.words, k=40)
+    confidences = np.array([[candidate.confidence for candidate in entry.candidates] for entry in entries])
+    assert ((confidences >= 0) & (confidences <= 1)).all()
+    assert (np.diff(confidences) <= 0).all()
+    right = np.array([entry.candidates[0].word == pair[1] for entry, pair in zip(entries, gold.pairs, strict=True)])
+    assert confidences[right, 0].mean() > confidences[~right, 0].mean() + 0.1
+
+
+def test_the_graph_equals_numpy():
+    rng = np.random.default_rng(0)
+    x, z = (unit_rows(rng.standard_normal((count, 8), np.float32)) for count in (40, 50))
+    cosines = x @ z.T
+    near = (cosines >= np.sort(cosines, axis=1)[:, [-10]]) | (cosines >= np.sort(cosines, axis=0)[-10])
+    extra = np.array([np.argwhere(near)[0], np.argwhere(~near)[0]])
+    graph = candidate_graph(x, z, 10, extra, 1)
+    assert graph.pairs(graph.near).tolist() == np.argwhere(near).tolist()
+    assert graph.pairs(~graph.near).tolist() == extra[1:].tolist()
+    csls = 2 * cosines - np.sort(cosines, 1)[:, -10:].mean(1, keepdims=True) - np.sort(cosines, 0)[-10:].mean(0)
+    rows, columns = graph.sources.words, graph.targets.words
+    np.testing.assert_allclose(graph.csls, csls[rows, columns], atol=1e-5)
+    dense = np.full(csls.shape, -np.inf)
+    dense[rows, columns] = graph.csls
+    np.testing.assert_allclose(graph.targets.log_total(graph.csls), logsumexp(dense, axis=0)[columns], atol=1e-5)
+    assert columns[graph.sources.top(graph.csls, 3)].tolist() == np.argsort(-dense)[:, :3].tolist()
+
+
+def test_a_pair_cannot_vouch_for_its_own_correspondence():
+    classes = np.array([0, 0, 0, 1, 2, 3, 4, 5, 6, 7])
+    table = Correspondence(classes, classes, np.column_stack([np.arange(10)] * 2))
+    shared, alone = table(np.array([0, 3]), np.array([0, 3]))
+    assert shared == pytest.approx(np.log((2 + 0.5) / (3 * 3 / 10 + 0.5)))
+    assert alone < 0
+
+
+def test_a_rare_word_moves_towards_its_relatives_and_others_stay():
+    words = ["walking", "walked", "table", "1234", "12345", "电脑", "电话"]
+    relatives = Relatives(words, np.array([10**6, 3, 3, 3, 3, 100, 3]))
+    rows = unit_rows(np.eye(7, dtype=np.float32) + 0.5)
+    moved = unit_rows(relatives.blend(rows))
+    assert moved[1] @ rows[0] > 0.98 > rows[1] @ rows[0]
+    assert moved[6] @ rows[5] > 0.98
+    np.testing.assert_allclose(moved[[0, 2, 3, 4]], rows[[0, 2, 3, 4]], atol=0.01)
+    meaningless = np.eye(7, dtype=np.float32)
+    np.testing.assert_allclose(relatives.blend(meaningless), meaningless, atol=1e-5)
+
+
+def test_spelling_ignores_accents_case_and_script():
+    source, target = skeletons(["Nación", "москва", "agua"]), skeletons(["water", "moskva", "nation"])
+    np.testing.assert_allclose(similarities(source, target[::-1]), [5 / 6, 1, 2 / 9], rtol=1e-6)
+    assert sorted(lookalikes(source, target).tolist()) == [[0, 2], [1, 1]]
