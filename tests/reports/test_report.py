@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from planted import planted_pair, true_dictionary
 
 import lexanchor
 from lexanchor import Dictionary, InputError, TextSettings, Vectors
 from lexanchor.core.transform import Multiply, Transform
 from lexanchor.evaluation.predictions import Prediction
+from lexanchor.lexicon.reranker import fit_reranker
 from lexanchor.reports.highlights import find_examples
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.projection import project_pairs
@@ -41,6 +43,17 @@ def test_command_scores_a_gold_file_in_its_encoding(cli, model_of, tmp_path):
     assert "--overwrite" in cli(*arguments).stderr
     assert cli(*arguments[:4], "--overwrite").status == 0
     assert "p_at_1" not in page.read_text("utf-8")
+
+
+def test_a_reranker_adds_confidences_and_their_reliability(tmp_path):
+    model = fit_reranker(lexanchor.map_vectors(*planted_pair(), "procrustes"))
+    gold = true_dictionary(model.source, model.target, range(100, 400))
+    lexanchor.report(model, tmp_path / "page.html", gold=gold, headwords=50, k=1)
+    error = lexanchor.evaluate(model, gold).calibration_error
+    assert f"Expected calibration error {error:.3f}" in (tmp_path / "page.html").read_text("utf-8")
+    shown = [float(found[0][2]) for _, _, found in embedded(tmp_path / "page.html")["entries"]]
+    expected = [entry.candidates[0].confidence for entry in lexanchor.build_lexicon(model, headwords=50)]
+    assert shown == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -145,6 +145,12 @@ def test_earlier_verdicts_are_carried_on_and_can_be_changed(open_report, model_o
     assert exported(page, tmp_path) == Dictionary([("té", "café"), ("río", "river")], [("el", "the"), ("gato", "dog")])
 
 
+def test_a_kept_phrase_has_one_row(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS, seed=Dictionary([("río", "Small Stream")]), keep_seed=True))
+    assert pressed(page) == ["accept small stream for río"]
+    assert exported(page, tmp_path) == Dictionary([("río", "small stream")])
+
+
 def test_filters(open_report, model_of, monkeypatch):
     entries = [
         Entry(word, (Candidate(translation, 1, confidence),))

@@ -54,7 +54,7 @@ def reliability_plot(
         curve.plot((0, 1), (0, 1), "--", color=_GREY, linewidth=1, label="Perfect calibration")
         curve.plot(confidences, accuracies, "o-", color=_BLUE, clip_on=False, label="Observed")
         curve.set(title=f"Expected calibration error {error:.3f}", ylabel="Share that is right", ylim=(0, 1))
-        curve.legend(loc="upper left", frameon=False)
+        curve.legend(loc="best", frameon=False)
         counts.bar_label(counts.bar(confidences, words, width=0.04, color=_BLUE), fontsize=8)
         counts.set(xlabel="Confidence of the first candidate", ylabel="Words", xlim=(0, 1), ylim=(0, 1.3 * max(words)))
         svg = _svg(figure)

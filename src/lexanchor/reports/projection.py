@@ -10,6 +10,7 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.entries import Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.types import Floats
+from lexanchor.core.vectors import Vectors
 
 WIDTH, HEIGHT, FONT_SIZE = 1100, 620, 13
 _MARGINS = np.array([75, 30])
@@ -31,7 +32,7 @@ class Point(NamedTuple):
 
 def project_pairs(alignment: Alignment, entries: Sequence[Entry], reverse: bool = False) -> list[tuple[Point, Point]]:
     """Place confident pairs along their two principal components, leaving out any that would cover a better one."""
-    pairs = _confident_pairs(entries)
+    pairs = _confident_pairs(entries, alignment.sides(reverse)[1])
     if len(pairs) < 3:
         return []
     columns = zip(*pairs, strict=True)
@@ -50,9 +51,11 @@ def project_pairs(alignment: Alignment, entries: Sequence[Entry], reverse: bool 
     return _placed([pairs[place] for place in kept], flat[kept])
 
 
-def _confident_pairs(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+def _confident_pairs(entries: Sequence[Entry], targets: Vectors) -> list[tuple[str, str]]:
     frequent = entries[min(_SKIPPED_WORDS, len(entries) // 10) : _FREQUENT_WORDS]
     firsts = [(entry.word, entry.candidates[0]) for entry in frequent if entry.candidates]
+    # A kept translation, such as a phrase, may have no vector.
+    firsts = [(word, first) for word, first in firsts if first.word in targets.index]
     firsts.sort(key=lambda pair: -(pair[1].score if pair[1].confidence is None else pair[1].confidence))
     return [(word, first.word) for word, first in firsts if _is_worth_drawing(word, first.word)][:_PROJECTED_PAIRS]
 

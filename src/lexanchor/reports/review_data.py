@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -55,18 +55,13 @@ def _earlier_verdicts(alignment: Alignment, reverse: bool) -> list[tuple[str, st
     # A seed that was neither kept nor reviewed was only a starting point, and is no verdict.
     seed = alignment.seed if alignment.keep_seed or alignment.seed.rejected else Dictionary()
     seed = seed.reversed() if reverse else seed
-    spell_word, spell_translation = map(_speller, alignment.sides(reverse))
+    spell_word, spell_translation = (WordFinder(side).entry for side in alignment.sides(reverse))
     verdicts = {
         (spell_word(word), spell_translation(translation)): verdict
         for verdict, pairs in ((ACCEPT, seed.pairs), (REJECT, seed.rejected))
         for word, translation in pairs
     }
     return [(*pair, verdict) for pair, verdict in verdicts.items()]
-
-
-def _speller(vectors: Vectors) -> Callable[[str], str]:
-    find = WordFinder(vectors).find
-    return lambda word: word if (row := find(word)) is None else vectors.words[row]
 
 
 def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
