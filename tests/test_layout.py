@@ -3,7 +3,20 @@ from pathlib import Path
 
 import lexanchor
 
-ORDER = ["core", "kernels", "formats", "text", "retrieval", "mapping", "training", "lexicon", "evaluation", "recipes", "reports", "cli"]
+ORDER = [
+    "core",
+    "kernels",
+    "formats",
+    "text",
+    "retrieval",
+    "mapping",
+    "training",
+    "lexicon",
+    "evaluation",
+    "recipes",
+    "reports",
+    "cli",
+]
 
 
 def test_a_package_imports_only_from_those_above_it():

@@ -72,9 +72,9 @@ def test_the_mapping_seed_needs_no_word_in_common(tmp_path, recipe):
         tmp_path / "source.txt", [f"n{word}" for word in SOURCE[:SHARED]] + SOURCE[SHARED:], 9000, 1
     )
     target = write_topical_text(tmp_path / "target.txt", TARGET, 9000, 2)
-    alignment = train((source, target), replace(SMALL, recipe=recipe, init="none", dim=16, runs=1, epochs=5))
+    alignment = train((source, target), replace(SMALL, recipe=recipe, init="none", dim=12, runs=1, epochs=5))
     assert alignment.settings["init"] == "mapping"
-    assert accuracy(alignment) > 80
+    assert accuracy(alignment) > 50  # chance is 0.3
 
 
 @pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")

@@ -76,7 +76,7 @@ def test_other_inputs_or_settings_and_a_forgotten_resume_are_refused(corpora, tm
     interrupt_after_each_save(monkeypatch, 170)
     with pytest.raises(KeyboardInterrupt):
         lexanchor.train(source, corpora[1], SMALL, output=model)
-    with pytest.raises(InputError, match="unfinished run.*--resume"):
+    with pytest.raises(InputError, match=r"unfinished run.*--resume"):
         lexanchor.train(source, corpora[1], SMALL, output=model)
     with pytest.raises(InputError, match="dim was 16, and is now 32"):
         lexanchor.train(source, corpora[1], replace(SMALL, dim=32), output=model, resume=True)

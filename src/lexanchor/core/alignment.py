@@ -11,8 +11,8 @@ from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats
 from lexanchor.core.vectors import Vectors
 
-# Covers the vocabularies of both papers, and keeps look-ups in two million downloaded words affordable.
-DEFAULT_SEARCH_VOCAB = 300_000
+# The vocabulary of MUSE and the anchoring paper. It keeps a model of two million downloaded words affordable.
+DEFAULT_SEARCH_VOCAB = 200_000
 
 
 @dataclass(frozen=True, eq=False)

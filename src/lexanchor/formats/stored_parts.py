@@ -23,8 +23,9 @@ _STEPS: dict[str, type[Step]] = {"unit": Unit, "subtract": Subtract, "multiply":
 
 def write_json(path: Path, value: object, indent: int | None = None) -> None:
     """Write JSON; NumPy numbers become plain ones."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent, default=lambda number: number.tolist())
-    path.write_text(text + "\n", encoding="utf-8")
+    with path.open("w", encoding="utf-8") as handle:  # streamed, since a word list may be long
+        json.dump(value, handle, ensure_ascii=False, indent=indent, default=lambda number: number.tolist())
+        handle.write("\n")
 
 
 def read_json(path: Path) -> Any:

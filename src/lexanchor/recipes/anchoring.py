@@ -175,6 +175,7 @@ def anchor(
         source,
         target,
         pivot_transform=Transform(),
+        search_vocab=max(len(source), len(target)),
         dictionary=to_dictionary(pairs, source, target),
         settings={"init": plan.init, **asdict(plan.skipgram), **asdict(plan.anchoring)},
         history=history,
