@@ -8,8 +8,8 @@ from typer import Argument, Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import stderr
-from lexanchor.cli.inputs import open_model
 from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab
+from lexanchor.formats.folders import load_model
 from lexanchor.formats.outputs import check_output
 from lexanchor.mapping.names import Side
 
@@ -32,7 +32,7 @@ def apply(
     format = format or ("binary" if ".bin" in output.suffixes else "text")
     check_output(output, overwrite, folder=format == "folder")
     moved = lexanchor.apply(
-        open_model(model),
+        load_model(model),
         vectors,
         side=side,
         max_vocab=max_vocab,

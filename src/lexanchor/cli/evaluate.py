@@ -8,7 +8,7 @@ from typer import Argument, BadParameter, Option, echo
 
 import lexanchor
 from lexanchor.cli import options
-from lexanchor.cli.inputs import open_model
+from lexanchor.formats.folders import load_model
 
 _MEANINGS = {
     "p_at_1": "of covered words are right",
@@ -49,7 +49,7 @@ def evaluate(
         if predictions.resolve() == gold.resolve():
             raise lexanchor.InputError(f"{predictions} is the gold dictionary. Write the predictions to another file.")
     evaluation = lexanchor.evaluate(
-        open_model(model),
+        load_model(model),
         lexanchor.read_dictionary(gold, encoding=encoding, case="keep"),
         reverse=reverse,
         retrieval=retrieval,

@@ -7,8 +7,8 @@ from typer import Option
 
 import lexanchor
 from lexanchor.cli.console import stderr
-from lexanchor.cli.inputs import open_model
 from lexanchor.cli.options import Model, Overwrite
+from lexanchor.formats.folders import load_model
 
 
 def export(
@@ -21,5 +21,5 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write the aligned vectors for gensim, MUSE or VecMap."""
-    source, target = lexanchor.export(open_model(model), output, space=space, format=format, overwrite=overwrite)
+    source, target = lexanchor.export(load_model(model), output, space=space, format=format, overwrite=overwrite)
     stderr.print(f"Wrote {source} and {target}.")

@@ -8,7 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
-from lexanchor.cli.inputs import open_model
+from lexanchor.formats.folders import load_model
 
 
 def lexicon(
@@ -31,7 +31,7 @@ def lexicon(
     from lexanchor.formats.tables import check_table_output
 
     check_table_output(output, overwrite)
-    alignment = open_model(model)
+    alignment = load_model(model)
     with progress_display() as callback:
         entries = lexanchor.build_lexicon(
             alignment,

@@ -8,7 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
-from lexanchor.cli.inputs import open_model
+from lexanchor.formats.folders import load_model
 
 
 def report(
@@ -25,7 +25,7 @@ def report(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write one HTML page on which to search and review the lexicon, with plots of the model."""
-    alignment = open_model(model)
+    alignment = load_model(model)
     with progress_display() as callback:
         lexanchor.report(
             alignment,
