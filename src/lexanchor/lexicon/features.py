@@ -29,6 +29,7 @@ def _stem(word: str) -> str:
 class Traits:
     """What is known of one side's words, an array for each trait. `classes` groups words that share some part."""
 
+    words: Sequence[str]
     spellings: Strings
     log_lengths: Floats
     log_ranks: Floats
@@ -54,12 +55,26 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
         "letters: last three": _ids(word[-3:] for word in words),
     }
     return Traits(
+        words,
         spellings,
         np.log([max(1, len(spelling)) for spelling in spellings], dtype=np.float32),
         np.log(np.arange(len(words)) + 30, dtype=np.float32),
         np.array([2 * any(map(str.isdigit, word)) + any(map(str.isalpha, word)) for word in words], np.int64),
         classes,
     )
+
+
+def quotation_bonuses(source: Traits, target: Traits, rows: Ints, columns: Ints) -> tuple[Floats, Floats]:
+    """Return log odds for translating a word as itself, from the source and from the target.
+
+    A word that is commoner in the other language is probably quoted from it, as in a title or name, and stays as it
+    is. Its contexts differ there, so the vectors never show this, and the weights cannot be fitted on them.
+    """
+    shared = _ids([*source.words, *target.words])
+    same = shared[rows] == shared[len(source.words) + columns]
+    gap = source.log_ranks[rows] - target.log_ranks[columns]
+    forward, backward = (same * (2 + 2.5 * np.clip(rarer, -1, 4)) for rarer in (gap, -gap))
+    return forward, backward
 
 
 class Correspondence:

@@ -1,8 +1,9 @@
 """Scoring candidate pairs by their vectors and by all other evidence. Self-learning and the reranker share this."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.lexicon.features import Features, word_traits
+from lexanchor.lexicon.features import Features, quotation_bonuses, word_traits
 from lexanchor.lexicon.subwords import Relatives
 from lexanchor.lexicon.weights import fit_weights
 from lexanchor.mapping.normalization import normalized
@@ -23,8 +24,21 @@ from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, no_pairs
 from lexanchor.retrieval.spelling import lookalikes
 
-# The weight of CSLS, in units of its spread. The vectors chose the examples, so it cannot be fitted on them.
-_CSLS_WEIGHT = 0.8
+
+class _Emphasis(NamedTuple):
+    """CSLS's weight, in units of its spread, and factors on the fitted weights.
+
+    The vectors choose the examples for the fit, so their own weight cannot come from it.
+    """
+
+    csls: float
+    spelling: float
+    others: float
+
+
+_FOR_LEARNING = _Emphasis(0.8, 1, 1)
+# Confident pairs are more regular in frequency and form than the words that a look-up must also serve.
+_FOR_LOOK_UPS = _Emphasis(0.65, 1.3, 0.5)
 # How far a candidate is held back by the other words that claim it.
 _RIVALRY = 0.5
 _PAIRS_PER_DIMENSION = 3
@@ -36,19 +50,30 @@ _BLOCK_EDGES = 200_000
 
 @dataclass(frozen=True, eq=False)
 class ScoredGraph:
-    """Candidate pairs with (edges,) log-odds `scores`, and the weights behind them."""
+    """Candidate pairs, scored in log odds.
+
+    Attributes:
+        graph: The pairs.
+        by_vectors: (edges,) the part of the score that comes from CSLS.
+        by_features: (edges,) the rest.
+        weights: The features' weights.
+        bonuses: What is added for look-ups from the source, and from the target, once rival claims are settled.
+    """
 
     graph: CandidateGraph
-    scores: Floats
+    by_vectors: Floats
+    by_features: Floats
     weights: dict[str, float]
+    bonuses: tuple[Floats | float, Floats | float] = (0, 0)
 
     @cached_property
     def shares(self) -> tuple[Floats, Floats]:
         """Each edge's log probability among its source's edges, and among its target's, given the rival claims."""
         sources, targets = self.graph.sources, self.graph.targets
-        both = []
-        for own, other in ((sources, targets), (targets, sources)):
-            contested = self.scores - _RIVALRY * other.log_total(self.scores - _RIVALRY * own.log_total(self.scores))
+        scores, both = self.by_vectors + self.by_features, []
+        for own, other, bonus in zip((sources, targets), (targets, sources), self.bonuses, strict=True):
+            contested = scores - _RIVALRY * other.log_total(scores - _RIVALRY * own.log_total(scores))
+            contested += bonus
             both.append(contested - own.log_total(contested))
         return both[0], both[1]
 
@@ -64,7 +89,7 @@ class ScoredGraph:
         The two views err independently, so this tells a good alignment from a poor one without gold.
         """
         graph = self.graph
-        others = np.where(graph.near, self.scores - graph.csls * (_CSLS_WEIGHT / graph.spread), -np.inf)
+        others = np.where(graph.near, self.by_features, -np.inf)
         picks = graph.sources.is_best(graph.csls) & (graph.sources.words < _FREQUENT_WORDS)
         return float(graph.sources.is_best(others)[picks].mean())
 
@@ -79,7 +104,7 @@ def _counts(side: Corpus | Vectors) -> Ints:
 class PairScorer:
     """Scores pairs among the `words` most frequent words of two vocabularies.
 
-    `ignored` names kinds of evidence to do without, for ablations: "subwords", or the start of features' names.
+    `ignored` names kinds of evidence to do without, for ablations: "subwords", "quotation", or the start of features' names.
     """
 
     def __init__(
@@ -104,7 +129,7 @@ class PairScorer:
             return x, z
         return normalized(self._relatives[0].blend(x)), normalized(self._relatives[1].blend(z))
 
-    def score(self, x: Floats, z: Floats, pairs: Ints, depth: int, rounds: int = 1) -> ScoredGraph:
+    def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:
         """Score each word's `depth` nearest neighbours and its lookalikes.
 
         Args:
@@ -112,7 +137,6 @@ class PairScorer:
             z: The target's.
             pairs: (n, 2), the dictionary so far. Both sides are whitened and re-weighted on it.
             depth: Neighbours for each word.
-            rounds: How often the correspondences are learned, each time from the last round's best pairs.
         """
         pairs = pairs[(pairs < self.words).all(axis=1)]
         if len(pairs) >= _PAIRS_PER_DIMENSION * x.shape[1]:
@@ -124,21 +148,34 @@ class PairScorer:
         pairs = pairs[np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in pairs.T))]
         if not len(pairs):
             pairs = graph.pairs(graph.mutual(graph.csls))
-        scored = self._weigh(graph, pairs)
-        for _ in range(rounds - 1):
-            scored = self._weigh(graph, graph.pairs(scored.mutual))
-        return scored
+        return self._weigh(graph, pairs, _FOR_LEARNING)
 
-    def _weigh(self, graph: CandidateGraph, pairs: Ints) -> ScoredGraph:
+    def for_look_ups(self, scored: ScoredGraph) -> ScoredGraph:
+        """Score a graph again for ranking, with correspondences learned from its own best pairs."""
+        graph = scored.graph
+        scored = self._weigh(graph, graph.pairs(scored.mutual), _FOR_LOOK_UPS)
+        if "quotation" in self._ignored:
+            return scored
+        return replace(
+            scored,
+            bonuses=quotation_bonuses(
+                self._traits[0], self._traits[1], *(ends.words for ends in (graph.sources, graph.targets))
+            ),
+        )
+
+    def _weigh(self, graph: CandidateGraph, pairs: Ints, emphasis: _Emphasis) -> ScoredGraph:
         features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)
         with threadpool_limits(1):  # the products are too small to share
             weights = fit_weights(graph, features)
-        scores = graph.csls * np.float32(_CSLS_WEIGHT / graph.spread)
+        for name in weights:
+            is_spelling = name.startswith("spelling") and "frequency" not in name
+            weights[name] *= emphasis.spelling if is_spelling else emphasis.others
+        scores = np.zeros_like(graph.csls)
         for start in range(0, len(scores), _BLOCK_EDGES):
             part = slice(start, start + _BLOCK_EDGES)
             for name, values in features(graph.sources.words[part], graph.targets.words[part]):
                 scores[part] += np.float32(weights[name]) * values
-        return ScoredGraph(graph, scores, weights)
+        return ScoredGraph(graph, graph.csls * np.float32(emphasis.csls / graph.spread), scores, weights)
 
 
 def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str] = ()) -> ScoredGraph:
@@ -149,4 +186,4 @@ def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str]
     pairs = known_pairs(alignment.dictionary.pairs, alignment.source, alignment.target)
     if alignment.method != "tuned-1":  # only its dictionary was chosen on the blended vectors
         pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
-    return scorer.score(x, z, pairs, _FINAL_DEPTH, rounds=2)
+    return scorer.for_look_ups(scorer.score(x, z, pairs, _FINAL_DEPTH))
