@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexanchor import InputError
 from lexanchor.kernels import sweep as sweep_module
 from lexanchor.kernels.sweep import sweep
 
@@ -48,3 +49,11 @@ def test_each_row_may_have_its_own_depth():
     by_row, by_column = sweep(rows, columns, row_k=row_depths, column_k=column_depths)
     assert_best(by_row, rows @ columns.T, row_depths)
     assert_best(by_column, columns @ rows.T, column_depths)
+
+
+@pytest.mark.parametrize(("row_k", "column_k"), [(1, 0), (0, 3)])
+def test_a_vector_that_is_not_finite_is_refused_rather_than_given_an_index_out_of_bounds(row_k, column_k):
+    rows = np.eye(3, dtype=np.float32)
+    rows[1] = np.nan
+    with pytest.raises(InputError, match="not finite"):
+        sweep(rows, np.eye(3, dtype=np.float32), row_k=row_k, column_k=column_k)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from lexanchor.core.checks import thread_count
+from lexanchor.core.errors import InputError
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.simd import LANES, at_least, load, lowest_bit, splat, subtract
 from lexanchor.kernels.threads import run_jobs
@@ -136,4 +137,9 @@ def sweep(
     corners = ((top, lefts[(shift + i) % len(lefts)]) for shift in range(len(lefts)) for i, top in enumerate(tops))
     with _blas().limit(limits=1):
         run_jobs(scan_tile, corners, thread_count(threads))
+    # A product that is not a number enters no list, and callers index arrays, also in kernels, with what is returned.
+    for lists in (by_row, by_column):
+        members = np.flatnonzero(lists.depths)
+        if (lists.indices[members, lists.depths[members] - 1] == _EMPTY).any():
+            raise InputError("Some vectors are not finite, so they have no neighbours. Remove them, or train again.")
     return Neighbours(by_row.indices, by_row.scores), Neighbours(by_column.indices, by_column.scores)
