@@ -126,6 +126,7 @@ def test_settings_fit_the_size_of_the_text(tokens, dim, epochs, sample, max_voca
         ("letters.txt", "target", ["--min-count", 1], "seed dictionary is empty"),
         ("source", "folder", ["--dim", 64], "32 dimensions"),
         ("folder", "target", [], "text is needed"),
+        ("downloaded.txt", "target", ["--min-count", 1], "text is needed"),
         ("source", "downloaded.txt", [], "no output vectors"),
         ("source", "target", ["--dim", 0], "dim must be"),
         ("source", "target", ["--keep-dictionary"], "--dictionary"),
@@ -148,6 +149,20 @@ def test_bad_input_gets_a_short_error_and_leaves_nothing(
     assert outcome.status == 1
     assert message in outcome.stderr.splitlines()[-1]
     assert set(tmp_path.iterdir()) == before
+
+
+def test_text_that_opens_with_two_numbers_is_not_taken_for_vectors(tmp_path):
+    (tmp_path / "text.txt").write_text("1914 1918\nwar 1914 began\n")
+    assert len(lexanchor.embed(tmp_path / "text.txt", SkipGramSettings(dim=4, min_count=1), threads=1)) == 4
+
+
+@pytest.mark.parametrize(
+    ("tokens", "offsets"), [([0, 2], [0, 2]), ([0, -1], [0, 2]), ([0, 1], [0, 3]), ([0, 1], [0, 9, 2]), ([0, 1], [])]
+)
+def test_a_corpus_that_would_take_the_kernels_out_of_bounds_is_refused(tokens, offsets):
+    corpus = lexanchor.Corpus({"a": 1, "b": 1}, np.array(tokens, np.int32), np.array(offsets, np.int64))
+    with pytest.raises(InputError, match="outside its vocabulary"):
+        lexanchor.embed(corpus, threads=1)
 
 
 def test_a_run_that_cannot_fit_is_refused_before_the_text_is_read(corpora, monkeypatch):

@@ -1,5 +1,7 @@
 """The `lexanchor` program: its commands, and how failures reach the user."""
 
+import io
+import sys
 import warnings
 from typing import Annotated
 
@@ -47,8 +49,15 @@ def _show_warning(message: Warning | str, *details: object, **named_details: obj
     stderr.print(f"Warning: {message}", style="yellow")
 
 
+def _settle_stdout() -> None:
+    """Write UTF-8 to files and pipes, as to every other output. A terminal shows ? for a character that it lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=sys.stdout.encoding if sys.stdout.isatty() else "utf-8", errors="replace")
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line and exit: 0 done, 1 bad input or failed run, 2 bad usage, 130 interrupted."""
+    _settle_stdout()
     with warnings.catch_warnings():
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = _show_warning

@@ -10,7 +10,7 @@ from lexanchor.cli import options
 from lexanchor.cli.console import stderr
 from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab
 from lexanchor.formats.folders import load_model
-from lexanchor.formats.outputs import check_output
+from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.mapping.names import Side
 
 
@@ -29,7 +29,8 @@ def apply(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Move new vectors with a model's mapping, normalisation included."""
-    format = format or ("binary" if ".bin" in output.suffixes else "text")
+    format = format or ("binary" if ".bin" in Path(output.name.lower()).suffixes else "text")
+    check_not_input(output, (model, vectors))
     check_output(output, overwrite, folder=format == "folder")
     moved = lexanchor.apply(
         load_model(model),

@@ -11,7 +11,7 @@ from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
 from lexanchor.core.events import Note
-from lexanchor.formats.outputs import check_output
+from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.mapping.names import Init, Method, Sides
 
 MaxVocab = Annotated[
@@ -70,6 +70,7 @@ def map(
 ) -> None:
     """Align two sets of word vectors with a linear map."""
     settings = dict(_parse_assignment(text) for text in assignments or ())
+    check_not_input(output, (source, target))
     check_output(output, overwrite, folder=True)
     with progress_display() as callback:
         alignment = lexanchor.map_vectors(

@@ -1,9 +1,10 @@
 """Writing files and folders so that a failure leaves what was there before."""
 
+import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 
 MANIFEST = "manifest.json"
+# What file managers and killed runs leave behind.
+_LITTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", ".draft-")
 
 
 def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = False) -> None:
@@ -19,14 +22,20 @@ def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = Fals
     if path.is_dir():
         if not folder:
             raise InputError(f"{path} is a folder. Give the name of a file to write.")
-        if any(path.iterdir()) and not _is_ours(path / MANIFEST):
-            raise InputError(f"{path} already exists and holds files that are not lexanchor's. Choose another name.")
+        if foreign := _foreign_file(path):
+            raise InputError(
+                f"{path} already exists and holds files that are not lexanchor's, such as {foreign}. "
+                "Choose another name, or move them out first."
+            )
         if Path.cwd().is_relative_to(path.resolve()):
             raise InputError(f"{path} holds the working folder. Give the name of a new folder.")
     elif path.exists() and not path.is_file():
         raise InputError(f"{path} is not a regular file. Choose another name.")
     elif folder and path.exists():
         raise InputError(f"{path} already exists and is a file. Give the name of a folder to write.")
+    for holder in path.resolve().parents[:2] if path.is_file() else ():
+        if path.resolve() in _stored_files(holder):
+            raise InputError(f"{path} is part of {holder}, which replacing it would damage. Choose another name.")
     taken = any(path.iterdir()) if path.is_dir() else path.exists()
     if taken and not overwrite:
         raise InputError(f"{path} already exists. Choose another name, or replace it with --overwrite.")
@@ -35,8 +44,30 @@ def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = Fals
         raise InputError(f"Cannot write {path}: {parent} is not a writable folder. Choose another place.")
 
 
-def _is_ours(manifest: Path) -> bool:
-    return manifest.is_file() and b'"lexanchor_version"' in manifest.read_bytes()
+def check_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output that would replace one of the files or folders that it is made from."""
+    path = Path(path)
+    if path.exists() and any(Path(given).exists() and path.samefile(given) for given in inputs):
+        raise InputError(f"{path} is part of the input. Write the output somewhere else.")
+
+
+def _stored_files(folder: Path) -> set[Path]:
+    """Return the files that lexanchor wrote in a folder, by its manifest."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return {folder / name for name in (MANIFEST, *manifest["files"])} if "lexanchor_version" in manifest else set()
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def _foreign_file(folder: Path) -> Path | None:
+    """Return something of the user's that would be lost with the folder, such as a reviewed lexicon."""
+    stored = _stored_files(folder)
+    for entry in folder.rglob("*"):
+        name = entry.relative_to(folder)
+        if not stored or not (entry in stored or entry.is_dir() or entry.name.startswith(_LITTER)):
+            return name
+    return None
 
 
 def previous_folder(path: Path) -> Path:

@@ -23,7 +23,8 @@ _STEPS: dict[str, type[Step]] = {"unit": Unit, "subtract": Subtract, "multiply":
 
 def write_json(path: Path, value: object, indent: int | None = None) -> None:
     """Write JSON; NumPy numbers become plain ones."""
-    with path.open("w", encoding="utf-8") as handle:  # streamed, since a word list may be long
+    # Streamed, since a word list may be long. A file name that is not UTF-8 becomes JSON's own \u escapes.
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as handle:
         json.dump(value, handle, ensure_ascii=False, indent=indent, default=lambda number: number.tolist())
         handle.write("\n")
 

@@ -10,9 +10,8 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats import folders
-from lexanchor.formats.outputs import check_output
 from lexanchor.formats.vector_files import write_vectors
-from lexanchor.recipes.runs import CorpusInput, CorpusLike, resumable
+from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, resumable
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
 from lexanchor.training.skipgram import train_skipgram
@@ -57,8 +56,7 @@ def embed(
     check_integer("seed", seed, 0)
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
     check_choice("format", format, get_args(EmbedFormat))
-    if output is not None:
-        check_output(output, overwrite, folder=format == "folder")
+    check_run_output(output, [corpus], overwrite, folder=format == "folder")
     place = None if output is None else Path(output).resolve().parent
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()

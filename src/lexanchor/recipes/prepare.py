@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 from xopen import xopen
 
-from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
-from lexanchor.formats.outputs import check_output, new_file
+from lexanchor.formats.outputs import check_not_input, check_output, new_file
 from lexanchor.text.sources import Paths, as_paths, corpus_files, corpus_name, no_words, read_blocks
 from lexanchor.text.words import NEWLINE, NOTHING, WordTable
 
@@ -41,8 +39,7 @@ def prepare(
         InputError: The input cannot be read or holds no words, or the output exists.
     """
     paths = as_paths(paths)
-    if Path(output).exists() and any(map(Path(output).samefile, corpus_files(paths))):
-        raise InputError(f"{output} is part of the input. Write the prepared text somewhere else.")
+    check_not_input(output, corpus_files(paths))
     check_output(output, overwrite)
     table = WordTable(text or TextSettings(split_sentences=True), corpus_name(paths))
     written = 0

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +19,8 @@ from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.streams import open_bytes
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
@@ -24,6 +28,34 @@ from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
 from lexanchor.training.checkpoints import Checkpoints, checkpoint_folder
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
+
+# A word2vec header, a word and a decimal or raw bytes; or a GloVe line.
+_VECTOR_FILE = re.compile(
+    rb"(\xef\xbb\xbf)?(\d+ \d+\s*\n\S+ (-?\d+\.\d|.*[\x00-\x08])|\S+( -?\d+\.\d+(e-?\d+)?){10})", re.DOTALL
+)
+_CHECKED_AT_ONCE = 1 << 22
+
+
+def is_vector_file(path: Path) -> bool:
+    """Say whether a file given as a corpus holds word vectors, which would read as a text of numbers."""
+    if not path.is_file():
+        return False
+    with open_bytes(path) as stream:
+        return bool(_VECTOR_FILE.match(stream.read(1000)) or {".vec", ".bin"} & set(path.suffixes[-2:]))
+
+
+def check_run_output(
+    output: PathLike | None, inputs: Sequence[CorpusLike | Vectors], overwrite: bool, *, folder: bool
+) -> None:
+    """Refuse an output that cannot be written, would replace an input, or would be read as part of a corpus."""
+    if output is None:
+        return
+    paths = [path for given in inputs if not isinstance(given, Corpus | Vectors) for path in as_paths(given)]
+    check_not_input(output, paths)
+    for path in paths:
+        if path.resolve() in Path(output).resolve().parents and path.is_dir() and not is_stored_folder(path):
+            raise InputError(f"{output} is inside the corpus {path}, all of which is read as text. Write it elsewhere.")
+    check_output(output, overwrite, folder=folder)
 
 
 @dataclass(frozen=True)
@@ -38,7 +70,7 @@ class CorpusInput:
         if isinstance(self.given, Corpus):
             return
         for path in as_paths(self.given):
-            if is_stored_folder(path):
+            if is_stored_folder(path) or is_vector_file(path):
                 raise InputError(f"{path} holds vectors or a model, and text is needed here. Give a corpus.")
         check_corpus(self.given, self.encoding)
         word_normalizer(self.text)  # an unknown lemmatiser fails here, not after the other corpus is read
@@ -81,6 +113,7 @@ class CorpusInput:
                 ),
             )
         )
+        _check_ids(corpus, name)
         if len(corpus.tokens) == len(corpus.offsets) - 1:
             raise InputError(
                 f"No line of the {name} has two words that reach the minimum count, so no word has a context. "
@@ -88,6 +121,20 @@ class CorpusInput:
             )
         callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
         return corpus
+
+
+def _check_ids(corpus: Corpus, name: str) -> None:
+    """Refuse what would take the kernels out of bounds: a corpus built by hand, or damaged in a checkpoint."""
+    tokens, offsets = np.asarray(corpus.tokens), np.asarray(corpus.offsets)
+    sound = len(offsets) > 0 and offsets[0] == 0 and offsets[-1] == len(tokens)
+    for start in range(0, max(len(tokens), len(offsets)), _CHECKED_AT_ONCE):
+        ids, ends = (array[start : start + _CHECKED_AT_ONCE + 1] for array in (tokens, offsets))
+        sound &= ids.min(initial=0) >= 0 and ids.max(initial=0) < len(corpus.counts) and (ends[1:] >= ends[:-1]).all()
+    if not sound:
+        raise InputError(
+            f"The {name} has token ids outside its vocabulary, or offsets outside its tokens. "
+            "Make it with read_corpus or, if it came from a checkpoint, delete that folder."
+        )
 
 
 def digest(*parts: object) -> str:

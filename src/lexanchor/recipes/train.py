@@ -1,6 +1,5 @@
 """Two corpora in, an alignment out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -20,21 +19,24 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.formats.dictionary_files import as_dictionary
 from lexanchor.formats.folders import load_vectors
 from lexanchor.formats.manifests import is_stored_folder
-from lexanchor.formats.outputs import check_output
-from lexanchor.formats.streams import open_bytes
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring
 from lexanchor.recipes.joint_align import JointAlignSettings, joint_align
-from lexanchor.recipes.runs import CorpusInput, CorpusLike, digest, resumable, vectors_identity
+from lexanchor.recipes.runs import (
+    CorpusInput,
+    CorpusLike,
+    check_run_output,
+    digest,
+    is_vector_file,
+    resumable,
+    vectors_identity,
+)
 from lexanchor.recipes.save import save
 from lexanchor.recipes.train_settings import Sides, TrainSettings
 from lexanchor.recipes.tuned import INDUCED_WORDS, first_guess, plan_tuned, run_tuned
 from lexanchor.text.sources import as_paths
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, SkipGramSettings
-
-# A word2vec header and a word, or a GloVe line.
-_VECTOR_FILE = re.compile(rb"(\xef\xbb\xbf)?(\d+ \d+\s*\n\S+ |\S+( -?\d+\.\d+(e-?\d+)?){10})")
 
 
 def train(
@@ -91,8 +93,7 @@ def train(
     settings, text, threads = settings or TrainSettings(), text or TextSettings(), thread_count(threads)
     check_integer("seed", seed, 0)
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
-    if output is not None:
-        check_output(output, overwrite, folder=True)
+    check_run_output(output, (source, target), overwrite, folder=True)
     given = as_dictionary(dictionary, encoding)
     if keep_dictionary and dictionary is None:
         raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
@@ -162,10 +163,8 @@ def _open_target(
     )
     if not isinstance(target, Vectors):
         path = None if isinstance(target, Corpus) else next(iter(as_paths(target)), None)
-        if path is not None and path.is_file():
-            with open_bytes(path) as stream:
-                if _VECTOR_FILE.match(stream.read(1000)) or {".vec", ".bin"} & set(path.suffixes[-2:]):
-                    raise InputError(no_outputs.format(f"The vector file {path}"))
+        if path is not None and is_vector_file(path):
+            raise InputError(no_outputs.format(f"The vector file {path}"))
         if path is None or not is_stored_folder(path):
             return CorpusInput(target, text, encoding)
         target = load_vectors(path)
