@@ -20,7 +20,6 @@ from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
 from .formats.dictionary_files import read_dictionary as read_dictionary
 from .formats.folders import load as load
-from .formats.lexicon_files import write_lexicon as write_lexicon
 from .formats.vector_files import read_vectors as read_vectors
 from .formats.vector_files import write_vectors as write_vectors
 from .lexicon.reranker import fit_reranker as fit_reranker
@@ -37,6 +36,7 @@ from .recipes.embed import embed as embed
 from .recipes.export import export as export
 from .recipes.joint_align import JointAlignSettings as JointAlignSettings
 from .recipes.lexicon import build_lexicon as build_lexicon
+from .recipes.lexicon import write_lexicon as write_lexicon
 from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
 from .recipes.save import save as save

@@ -149,6 +149,11 @@ def test_seed_overlap_warns(reverse, pairs):
         evaluate(replace(ANIMALS, seed=gold("Perro dog, pan bread")), pairs, reverse=reverse)
 
 
+def test_rejections_on_gold_words_warn_too():
+    with pytest.warns(InputWarning, match="overlap in 1 of 2"):
+        evaluate(replace(ANIMALS, seed=Dictionary([], [("gato", "cats")])), "perro dog, gato cat")
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_separate_seed_is_quiet():
     assert evaluate(replace(ANIMALS, seed=gold("pan bread")), "perro dog").p_at_1 == 100
@@ -191,6 +196,14 @@ def test_awkward_words_survive_the_predictions_file(tmp_path, name):
     assert read_run(tmp_path / name) == (result.predictions, "en", False)
 
 
+@pytest.mark.parametrize("name", ["p.tsv", "p.csv", "p.csv.gz"])
+def test_plain_words_survive_the_predictions_file(tmp_path, name):
+    result = lexanchor.evaluate(ANIMALS, gold(GOLD), retrieval="rerank")
+    result.write_predictions(tmp_path / name)
+    assert read_run(tmp_path / name).predictions == result.predictions
+    assert result.calibration_error == calibration_error(read_run(tmp_path / name).predictions) > 0
+
+
 def test_command(cli, tmp_path):
     lexanchor.save(ANIMALS, tmp_path / "model")
     (tmp_path / "gold.txt").write_text(GOLD.replace(", ", "\n") + "\nniño child\n", encoding="cp1252")
@@ -203,4 +216,4 @@ def test_command(cli, tmp_path):
     assert cli(*command, "--overwrite", "--lemmatize-output").status == 0
     assert read_run(tmp_path / "p.tsv").lemmatized
     assert "is the gold dictionary" in cli(*command[:-1], tmp_path / "gold.txt", "--overwrite").stderr
-    assert cli(*command, "--lemmatizer", "simplemma").status == 2
+    assert "--lemmatize-output" in cli(*command, "--overwrite", "--lemmatizer", "simplemma").stderr

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lexanchor import Dictionary, InputError, InputWarning, read_dictionary, write_lexicon
 from lexanchor.core.entries import Candidate, Entry
+from lexanchor.formats.lexicon_files import write_entries
 from lexanchor.formats.tables import read_rows, write_table
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
@@ -16,8 +17,8 @@ CONVERTED = ["=1+1", "-", "+34", "@x", "007", "1.50", "1e5", "3/4", "50%", "true
 UNCHANGED = ['"', '""', '"a"', "null", "1990", "'tis", "'", "#", "# a", ",", "a;b", "\\", "\x01", "_x0041_", "\xa0"]
 
 
-def entries_of(pairs):
-    return [Entry(source, (Candidate(target, 0.5),)) for source, target in pairs]
+def entries_of(pairs, reverse=False):
+    return [Entry(source, (Candidate(target, 0.5),), reverse=reverse) for source, target in pairs]
 
 
 @pytest.fixture
@@ -103,14 +104,14 @@ def test_added_rows_count_once_marked(review):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_verdicts_survive_and_keep_their_sides(tmp_path, reverse):
     earlier = Dictionary([("perro", "dog"), ("sol", "sun")], [("perro", "cat")])
-    write_lexicon(
-        entries_of([("dog", "perro") if reverse else ("perro", "dog")]),
-        tmp_path / "a.tsv",
-        reverse=reverse,
-        reviewed=earlier,
-    )
+    write_entries(entries_of([("dog", "perro") if reverse else ("perro", "dog")], reverse), tmp_path / "a.tsv", earlier)
     assert read_dictionary(tmp_path / "a.tsv") == earlier
     assert len(list(read_rows(tmp_path / "a.tsv"))) == 4
+
+
+def test_a_file_has_one_direction(tmp_path):
+    with pytest.raises(InputError, match="both directions"):
+        write_lexicon(entries_of([("sol", "sun")]) + entries_of([("sun", "sol")], reverse=True), tmp_path / "a.tsv")
 
 
 @pytest.mark.parametrize("name", ["a.xls", "a.ods", "a.xlsx.gz"])

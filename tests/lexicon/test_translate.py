@@ -78,3 +78,38 @@ def test_verdicts_hold_for_unknown_words_too(spanish):
     assert (words_of(phrase), phrase.fallback) == (["good morning"], None)
     assert words_of(guessed) != ["cat"]
     assert (hopeless.candidates, hopeless.fallback) == ((), None)
+
+
+def test_a_guess_follows_the_verdicts_on_its_stand_in(spanish):
+    reviewed = replace(spanish, seed=Dictionary([("gato", "water")], [("gato", "cat")]), keep_seed=True)
+    (entry,) = lexanchor.translate(reviewed, ["gatos"], 5)
+    assert (words_of(entry)[0], len(entry.candidates), entry.candidates[0].accepted) == ("water", 4, False)
+    assert "cat" not in words_of(entry)
+
+
+MEETINGS = Alignment(Vectors(["reunión"], [[4, 3, 2, 1]]), Vectors(["meetings", "meeting", "talks", "talk"], np.eye(4)))
+LEMMAS = {"meetings": "meeting", "meeting": "meet", "talks": "talk"}.get
+
+
+@pytest.mark.parametrize(
+    ("accepted", "rejected", "expected"),
+    [
+        ([], ["meeting"], ["talk"]),
+        ([], ["talks"], ["meeting", "meet", "talk"]),
+        (["meeting"], [], ["meeting", "meet", "talk"]),
+        (["talks"], [], ["talk", "meeting", "meet"]),
+        (["talks"], ["talk"], ["talks", "meeting", "meet"]),
+    ],
+)
+def test_verdicts_hold_among_output_lemmas(accepted, rejected, expected):
+    seed = Dictionary(*([("reunión", word) for word in words] for words in (accepted, rejected)))
+    model = replace(MEETINGS, seed=seed, keep_seed=True)
+    (entry,) = lexanchor.translate(model, ["reunión"], 3, retrieval="cosine", lemmatize_output=True, lemmatizer=LEMMAS)
+    assert words_of(entry) == expected
+    assert {each.word for each in entry.candidates if each.accepted} == set(accepted) & set(expected)
+
+
+def test_a_lemmatised_vocabulary_is_not_lemmatised_again():
+    target = Vectors(["meeting"], [[1]], text=TextSettings(lemmatizer=LEMMAS))
+    (entry,) = lexanchor.translate(Alignment(Vectors(["reunión"], [[1]]), target), ["reunión"], lemmatize_output=True)
+    assert words_of(entry) == ["meeting"]

@@ -5,9 +5,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, InputWarning, Vectors
-from lexanchor.core.entries import Candidate, Entry
 from lexanchor.formats.tables import read_rows, write_table
-from lexanchor.recipes import lexicon
 
 SPANISH = [",", "sol", "luna", "río", "007", "mar"]
 ENGLISH = [",", "sun", "moon", "river", "007", "sea"]
@@ -24,26 +22,56 @@ def best(entries):
 
 
 def test_headwords_are_frequent_searchable_words(alignment, monkeypatch):
-    monkeypatch.setattr(lexicon, "_BATCH", 2)
+    monkeypatch.setattr("lexanchor.lexicon.translate._BATCH", 2)
     assert best(lexanchor.build_lexicon(alignment)) == list(zip(SPANISH[1:], ENGLISH[1:], strict=True))
     assert best(lexanchor.build_lexicon(alignment, headwords=1, reverse=True)) == [("sun", "sol")]
     assert best(lexanchor.build_lexicon(replace(alignment, search_vocab=3))) == [("sol", "sun"), ("luna", "moon")]
 
 
-def test_min_confidence_needs_a_reranker(alignment):
-    with pytest.raises(InputError, match="--min-confidence needs the reranker"):
-        lexanchor.build_lexicon(alignment, min_confidence=0.5)
+def test_min_confidence_needs_a_reranker_and_the_remedy_works(alignment):
+    with pytest.raises(InputError, match="give --retrieval rerank, which fits one"):
+        lexanchor.build_lexicon(alignment, min_confidence=0)
+    assert len(lexanchor.build_lexicon(alignment, min_confidence=0, retrieval="rerank")) == 5
+    with pytest.raises(InputError, match=r"by cosine.*give --retrieval rerank\.$"):
+        lexanchor.build_lexicon(lexanchor.fit_reranker(alignment), min_confidence=0, retrieval="cosine")
 
 
-def test_min_confidence_spares_accepted_pairs(alignment, monkeypatch):
-    sure, unsure, accepted = Candidate("a", 1, 0.5), Candidate("b", 1, 0.4), Candidate("c", 1, 0.1, accepted=True)
-    entries = [Entry("sol", (accepted, sure, unsure)), Entry("luna", (unsure,))]
-    monkeypatch.setattr(lexicon, "resolve_retrieval", lambda *_: "rerank")
-    monkeypatch.setattr(lexicon, "translate", lambda *_, **__: entries)
-    assert lexanchor.build_lexicon(alignment, min_confidence=0.5) == [Entry("sol", (accepted, sure))]
-    del entries[0]
+def test_min_confidence_drops_the_rest_and_spares_kept_pairs(alignment):
+    model = lexanchor.fit_reranker(alignment)
+    entries = lexanchor.build_lexicon(model, k=3)
+    confidences = {(entry.word, each.word): each.confidence for entry in entries for each in entry.candidates}
+    least = sorted(confidences.values())[-3]
+    confident = lexanchor.build_lexicon(model, k=3, min_confidence=least)
+    assert [(entry.word, each.word) for entry in confident for each in entry.candidates] == [
+        pair for pair, confidence in confidences.items() if confidence >= least
+    ]
+    kept = replace(model, seed=Dictionary([("mar", "moon")]), keep_seed=True)
+    assert best(lexanchor.build_lexicon(kept, min_confidence=1)) == [("mar", "moon")]
     with pytest.warns(InputWarning, match="No candidate"):
-        assert lexanchor.build_lexicon(alignment, min_confidence=0.5) == []
+        assert lexanchor.build_lexicon(model, min_confidence=1) == []
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_verdict_has_one_row_however_it_was_spelled(tmp_path, alignment, reverse):
+    seed = Dictionary([("Sol", "SUN"), ("luna", "moon")], [("Luna", "Moon")])
+    model = replace(alignment, seed=seed, keep_seed=True)
+    entries = lexanchor.build_lexicon(model, reverse=reverse)
+    assert not {("luna", "moon"), ("moon", "luna")} & set(best(entries))
+    lexanchor.write_lexicon(entries, tmp_path / "a.tsv", alignment=model)
+    assert lexanchor.read_dictionary(tmp_path / "a.tsv", case="keep") == Dictionary(
+        [("sol", "sun")], [("luna", "moon")]
+    )
+    assert len(list(read_rows(tmp_path / "a.tsv"))) == 1 + len(entries) + 1
+
+
+def test_a_rejected_inflection_leaves_the_accepted_lemma_and_is_carried_on(tmp_path, alignment):
+    text = lexanchor.TextSettings(lemmatizer={"suns": "sun", "seas": "sea"}.get)
+    seed = Dictionary([("sol", "sun")], [("sol", "suns"), ("mar", "seas")])
+    model = replace(alignment, target=replace(alignment.target, text=text), seed=seed, keep_seed=True)
+    entries = lexanchor.build_lexicon(model)
+    assert ("sol", "sun") in best(entries) and ("mar", "sea") not in best(entries)
+    lexanchor.write_lexicon(entries, tmp_path / "a.tsv", alignment=model)
+    assert lexanchor.read_dictionary(tmp_path / "a.tsv") == Dictionary(seed.pairs, [("sol", "suns"), ("mar", "sea")])
 
 
 @pytest.mark.parametrize("suffix", [".tsv", ".csv", ".xlsx"])

@@ -92,7 +92,7 @@ def test_awkward_words_stay_text_and_export_as_the_lexicon_file(open_report, mod
     reviewed = lexanchor.read_dictionary(path, case="keep")
     assert reviewed == (marked.reversed() if reverse else marked)
     assert set(reviewed.pairs) <= set(AWKWARD)
-    lexanchor.write_lexicon(entries, tmp_path / "expected.tsv", reverse=reverse, reviewed=reviewed)
+    lexanchor.write_lexicon(entries, tmp_path / "expected.tsv", alignment=replace(model, seed=reviewed))
     assert path.read_bytes() == (tmp_path / "expected.tsv").read_bytes()
 
 

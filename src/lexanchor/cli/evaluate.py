@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option, echo
+from typer import Argument, Option, echo
 
 import lexanchor
 from lexanchor.cli import options
@@ -42,8 +42,6 @@ def evaluate(
     """Score a model's translations against a gold dictionary."""
     from lexanchor.formats.tables import check_table_output
 
-    if lemmatizer is not None and not lemmatize_output:
-        raise BadParameter("It has no effect without --lemmatize-output. Add that flag.", param_hint="--lemmatizer")
     if predictions is not None:
         check_table_output(predictions, overwrite)
         if predictions.resolve() == gold.resolve():

@@ -18,7 +18,7 @@ def lexicon(
         int | None, Option(min=1, help="How many of the most frequent words to translate.", show_default="all")
     ] = None,
     min_confidence: Annotated[
-        float | None, Option(min=0, max=1, help="Leave out candidates that are less likely than this.")
+        float | None, Option(min=0, max=1, help="Leave out candidates that are less likely. Needs rerank retrieval.")
     ] = None,
     k: options.CandidateCount = 1,
     reverse: options.Reverse = False,
@@ -29,6 +29,7 @@ def lexicon(
 ) -> None:
     """Write a bilingual lexicon, with a column in which to accept or reject each candidate."""
     from lexanchor.formats.tables import check_table_output
+    from lexanchor.lexicon.verdicts import reviewed_pairs
 
     check_table_output(output, overwrite)
     alignment = load_model(model)
@@ -44,12 +45,8 @@ def lexicon(
             lemmatizer=lemmatizer,
             callback=callback,
         )
-    # A seed that was neither kept nor reviewed was only a starting point, and is no verdict.
-    reviewed = alignment.seed if alignment.keep_seed or alignment.seed.rejected else None
-    lexanchor.write_lexicon(entries, output, reverse=reverse, reviewed=reviewed, overwrite=overwrite)
-    carried = (
-        f", with {len(reviewed.pairs):,} accepted and {len(reviewed.rejected):,} rejected earlier"
-        if reviewed is not None
-        else ""
-    )
+    lexanchor.write_lexicon(entries, output, alignment=alignment, overwrite=overwrite)
+    reviewed = reviewed_pairs(alignment)
+    accepted, rejected = len(reviewed.pairs), len(reviewed.rejected)
+    carried = f", with {accepted:,} accepted and {rejected:,} rejected earlier" if accepted or rejected else ""
     stderr.print(f"Wrote {len(entries):,} headwords to {output}{carried}.")

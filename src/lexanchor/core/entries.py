@@ -37,6 +37,7 @@ class Entry:
         count: Occurrences in the corpus, when known.
         fallback: How an unknown word was translated all the same.
         via: The vocabulary word that the fallback went through, if any.
+        reverse: Whether the word is of the model's target language.
     """
 
     word: str
@@ -45,3 +46,4 @@ class Entry:
     count: int | None = None
     fallback: Fallback | None = None
     via: str | None = None
+    reverse: bool = False

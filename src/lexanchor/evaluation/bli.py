@@ -170,7 +170,7 @@ def _check_coverage(
 
 
 def _check_seed_overlap(words: Mapping[str, GoldWord], seed: Dictionary, source: Side) -> None:
-    seeded = {source.key(form) for form, _ in seed.pairs}
+    seeded = {source.key(form) for form, _ in (*seed.pairs, *seed.rejected)}
     if overlap := [word for word in words if word in seeded]:
         warn(
             f"The seed and gold dictionaries overlap in {len(overlap):,} of {len(words):,} gold words "

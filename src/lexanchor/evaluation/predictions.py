@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables import read_rows, write_table
+from lexanchor.formats.delimited import Row, split_rows
+from lexanchor.formats.streams import open_text
+from lexanchor.formats.tables import read_table, write_table
 
 LIST_SEPARATOR = " | "
 _COLUMNS = ("word", "answer", "rank", "confidence", "status", "gold", "candidates", "forms", "language", "judged_on")
@@ -78,7 +80,7 @@ def write_run(run: Run, path: PathLike, overwrite: bool = False) -> None:
 def read_run(path: PathLike) -> Run:
     """Read what `write_run` wrote, also after a spreadsheet has sorted it or added columns."""
     remedy = "Write it with: lexanchor evaluate MODEL GOLD --predictions FILE"
-    rows = list(read_rows(path))
+    rows = _rows(path)
     if len(rows) < 2 or not set(_COLUMNS) <= set(rows[0].cells):
         raise InputError(f"{path} is not a table of predictions with the columns {', '.join(_COLUMNS)}. {remedy}")
     predictions: dict[str, Prediction] = {}
@@ -92,6 +94,14 @@ def read_run(path: PathLike) -> Run:
         if predictions.setdefault(prediction.word, prediction) is not prediction:
             raise InputError(f"{path}, line {line}: {prediction.word!r} is listed twice. Give each run its own file.")
     return Run(tuple(predictions.values()), language, lemmatized)
+
+
+def _rows(path: PathLike) -> list[Row]:
+    rows, separator = read_table(path)
+    if separator == LIST_SEPARATOR.strip():  # In CSV, the bars of the lists pass for the separator of the columns.
+        with open_text(path) as file:
+            rows = split_rows(file.read(), ",", path)
+    return [Row(line, [cell.strip(" ") for cell in cells]) for line, cells in rows if any(cells)]
 
 
 def _prediction(record: Mapping[str, str]) -> Prediction:

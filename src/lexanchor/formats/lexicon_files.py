@@ -1,9 +1,10 @@
 """Writing a lexicon for review. `read_dictionary` reads it back."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.entries import Entry
+from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats.dictionary_files import ACCEPT, REJECT
 from lexanchor.formats.tables import write_table
@@ -15,40 +16,32 @@ def lexicon_columns(reverse: bool = False) -> tuple[str, ...]:
     return (first, second, "rank", "score", "confidence", f"{first}_count", f"{second}_count", "review")
 
 
-def write_lexicon(
-    entries: Iterable[Entry],
-    path: PathLike,
-    *,
-    reverse: bool = False,
-    reviewed: Dictionary | None = None,
-    overwrite: bool = False,
-) -> None:
-    """Write TSV, CSV or xlsx by the suffix: one candidate a row, with a `review` column for accept or reject.
+def review_marks(reviewed: Dictionary, reverse: bool) -> dict[tuple[str, str], str]:
+    """Return the mark of each (headword, translation), from verdicts that have the source word first."""
+    reviewed = reviewed.reversed() if reverse else reviewed
+    return dict.fromkeys(reviewed.pairs, ACCEPT) | dict.fromkeys(reviewed.rejected, REJECT)
 
-    Args:
-        entries: From `build_lexicon` or `translate`.
-        path: The file.
-        reverse: Whether the entries were looked up in reverse. The columns are then named `target, source`, so that
-            the file is read back the right way round.
-        reviewed: Earlier verdicts, source word first, such as `alignment.seed`. They are filled in, and those that
-            the entries lack are added at the end, so that the new file can replace the old one.
-        overwrite: Replace an existing file.
-    """
-    reviewed = Dictionary() if reviewed is None else reviewed
-    if reverse:
-        reviewed = reviewed.reversed()
-    verdicts = dict.fromkeys(reviewed.pairs, ACCEPT) | dict.fromkeys(reviewed.rejected, REJECT)
+
+def write_entries(
+    entries: Sequence[Entry], path: PathLike, reviewed: Dictionary | None = None, overwrite: bool = False
+) -> None:
+    """Write one candidate a row. `reviewed` fills in marks, and its other pairs are added at the end."""
+    reverse = any(entry.reverse for entry in entries)
+    if any(entry.reverse != reverse for entry in entries):
+        raise InputError("These entries were looked up in both directions. Write each direction to a file of its own.")
+    verdicts = {} if reviewed is None else review_marks(reviewed, reverse)
     rows: list[tuple[object, ...]] = []
     for entry in entries:
         for rank, candidate in enumerate(entry.candidates, 1):
             pair = (entry.word, candidate.word)
             verdict = verdicts.get(pair, ACCEPT if candidate.accepted else "")
-            scores = (_rounded(candidate.score), _rounded(candidate.confidence))
+            scores = (rounded(candidate.score), rounded(candidate.confidence))
             rows.append((*pair, rank, *scores, entry.count, candidate.count, verdict))
     listed = {row[:2] for row in rows}
     rows += [(*pair, None, None, None, None, None, verdict) for pair, verdict in verdicts.items() if pair not in listed]
     write_table(path, lexicon_columns(reverse), rows, overwrite=overwrite, choices={"review": (ACCEPT, REJECT)})
 
 
-def _rounded(value: float | None) -> float | None:
+def rounded(value: float | None) -> float | None:
+    """Return a score or confidence as the file holds it."""
     return None if value is None else round(float(value), 4)

@@ -11,13 +11,16 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.entries import Candidate, Entry, Retrieval
 from lexanchor.core.errors import InputError
+from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.fallback import StandIn, StandIns
 from lexanchor.lexicon.ranking import Scored, rank
 from lexanchor.lexicon.verdicts import Verdicts
 from lexanchor.text.finder import WordFinder
-from lexanchor.text.normalize import word_normalizer
+from lexanchor.text.normalize import spelling_normalizer, word_normalizer
+
+_BATCH = 2000
 
 
 def resolve_retrieval(alignment: Alignment, retrieval: Retrieval | None) -> Retrieval:
@@ -29,11 +32,10 @@ def resolve_retrieval(alignment: Alignment, retrieval: Retrieval | None) -> Retr
 
 
 def output_lemmatizer(vectors: Vectors, lemmatizer: Lemmatizer | None) -> Callable[[str], str]:
-    """Return the function from a word of `vectors` to its lemma: by `lemmatizer`, their own, or their language's."""
-    text = vectors.text
-    if lemmatizer is not None or text.lemmatizer is None:
-        text = replace(text, lemmatizer=lemmatizer or "default", lemma_table=None)
-    return word_normalizer(text)
+    """Return the function from a word of `vectors` to its lemma: by `lemmatizer`, or else their language's."""
+    if lemmatizer is None and vectors.text.lemmatizer is not None:
+        return str  # They are lemmas already, and a second pass would turn "meeting" into "meet".
+    return word_normalizer(replace(vectors.text, lemmatizer=lemmatizer or "default", lemma_table=None))
 
 
 @dataclass
@@ -44,48 +46,65 @@ class _Search:
     reverse: bool
     retrieval: Retrieval
     k: int
-    spell: Callable[[str], str]
+    lemmatize: Callable[[str], str] | None
     skip_identical: bool
     verdicts: Verdicts
 
     def candidates(self, asked: dict[str, int]) -> dict[str, tuple[Candidate, ...]]:
         """Return k candidates for each word from a row's ranking, searching deeper if merging or filters cost some."""
-        searchable = min(len(self.alignment.sides(self.reverse)[1]), self.alignment.search_vocab)
+        queries, targets = self.alignment.sides(self.reverse)
+        searchable = min(len(targets), self.alignment.search_vocab)
         chosen: dict[str, tuple[Candidate, ...]] = {}
         depth = self.k + 4
         while asked:
             rankings = rank(self.alignment, np.array([*asked.values()]), depth, self.reverse, self.retrieval)
-            chosen |= {word: self.choose(word, ranking) for word, ranking in zip(asked, rankings, strict=True)}
+            for (word, row), ranking in zip(asked.items(), rankings, strict=True):
+                chosen[word] = self.choose(word, ranking, queries.words[row])
             asked = {word: row for word, row in asked.items() if len(chosen[word]) < self.k and depth < searchable}
             depth *= 4
         return chosen
 
-    def choose(self, word: str, ranking: list[Scored]) -> tuple[Candidate, ...]:
-        """Return the word's accepted translations, then those of the ranking that are allowed, up to k."""
+    def choose(self, word: str, ranking: list[Scored], via: str | None = None) -> tuple[Candidate, ...]:
+        """Return up to k of the word's kept translations, then of the ranking. The verdicts on `via` count too."""
         targets = self.alignment.sides(self.reverse)[1]
-        accepted, rejected = self.verdicts.on(word)
-        barred = set(map(self.spell, rejected))
-        ranked = ((targets.words[column], score, confidence) for column, score, confidence in ranking)
+        kept, rejected = self.verdicts.on(word)
+        if via is not None and via != word:
+            more_kept, more_rejected = self.verdicts.on(via)
+            kept, rejected = [form for form in more_kept if form not in rejected], rejected + more_rejected
+        ranked = [(targets.words[column], score, confidence) for column, score, confidence in ranking]
+        lemmatize, settled, barred = self.lemmatize or str, set(kept), set(rejected)
+        if self.lemmatize and (kept or rejected):
+            barred.update(map(spelling_normalizer(targets.text), rejected))
+            # A kept word stands as it is if it is a lemma itself, or if its lemma was rejected.
+            lemmas = {lemmatize(form) for form, _, _ in ranked}
+            settled = {form for form in kept if form in lemmas or lemmatize(form) in barred}
+        listed = chain(
+            ((form, form if form in settled else lemmatize(form), 1.0, 1.0) for form in kept),
+            ((form, lemmatize(form), score, confidence) for form, score, confidence in ranked),
+        )
         chosen: dict[str, Candidate] = {}
-        for form, score, confidence in chain(((form, 1.0, 1.0) for form in accepted), ranked):
-            translation = self.spell(form)
+        for form, translation, score, confidence in listed:
             copied = self.skip_identical and word.lower() in (form.lower(), translation.lower())
-            if translation not in chosen and not copied and (form in accepted or translation not in barred):
-                chosen[translation] = Candidate(translation, score, confidence, _count(targets, form), form in accepted)
+            allowed = translation in settled or (form not in rejected and translation not in barred)
+            if allowed and not copied and translation not in chosen:
+                count = _count(targets, form)
+                chosen[translation] = Candidate(translation, score, confidence, count, translation in kept)
                 if len(chosen) == self.k:
                     break
         return tuple(chosen.values())
 
     def guess(self, word: str, stand_in: StandIn | None) -> Entry:
         """Return the entry of an unknown word. Nothing measures a guess, so it has no confidence."""
-        if stand_in is None or self.verdicts.on(word)[0]:
-            return Entry(word, self.choose(word, []), known=False)
+        unknown = Entry(word, self.choose(word, []), known=False, reverse=self.reverse)
+        if stand_in is None or unknown.candidates:
+            return unknown
         if stand_in.is_translation:
-            candidates, via = self.choose(word, [(stand_in.row, stand_in.similarity, None)]), None
+            found, via = self.choose(word, [(stand_in.row, stand_in.similarity, None)]), None
         else:
-            candidates = tuple(replace(each, confidence=None) for each in self.candidates({word: stand_in.row})[word])
+            found = self.candidates({word: stand_in.row})[word]
             via = self.alignment.sides(self.reverse)[0].words[stand_in.row]
-        return Entry(word, candidates, known=False, fallback=stand_in.kind if candidates else None, via=via)
+        candidates = tuple(replace(each, confidence=None, accepted=False) for each in found)
+        return replace(unknown, candidates=candidates, fallback=stand_in.kind, via=via) if found else unknown
 
 
 def _count(vectors: Vectors, word: str) -> int | None:
@@ -103,9 +122,11 @@ def translate(
     lemmatizer: Lemmatizer | None = None,
     skip_identical: bool = False,
     fallback: bool = True,
-    use_seed: bool = True,
+    callback: Callback = ignore,
 ) -> list[Entry]:
     """Return an entry for each word, in order. An unknown word's entry says so, and may have no candidates.
+
+    The model's kept pairs come first, and its rejected ones are left out.
 
     Args:
         alignment: The model.
@@ -114,10 +135,10 @@ def translate(
         reverse: Translate from the target language.
         retrieval: By default "rerank" if the model has a reranker, else "csls". A missing reranker is fitted now.
         lemmatize_output: Give lemmas. Candidates that share one merge at the best rank, and the list is refilled.
-        lemmatizer: The lemmatiser for that; by default the model's, or the best for the language.
+        lemmatizer: The lemmatiser for that; by default the best for the language, unless the words are lemmas.
         skip_identical: Never answer with the word itself.
         fallback: Under "rerank", guess at unknown words by lemma or spelling.
-        use_seed: Put the model's kept pairs first, and leave out its rejected ones.
+        callback: Receives progress.
     """
     check_integer("k", k, 1)
     if lemmatizer is not None and not lemmatize_output:
@@ -125,14 +146,19 @@ def translate(
     words = [words] if isinstance(words, str) else list(words)
     queries, targets = alignment.sides(reverse)
     retrieval = resolve_retrieval(alignment, retrieval)
-    spell = output_lemmatizer(targets, lemmatizer) if lemmatize_output else str
-    search = _Search(alignment, reverse, retrieval, k, spell, skip_identical, Verdicts(alignment, reverse, use_seed))
+    lemmatize = output_lemmatizer(targets, lemmatizer) if lemmatize_output else None
+    search = _Search(alignment, reverse, retrieval, k, lemmatize, skip_identical, Verdicts(alignment, reverse))
     rows = list(map(WordFinder(queries).find, words))
-    found = search.candidates({queries.words[row]: row for row in rows if row is not None})
+    asked = [(queries.words[row], row) for row in dict.fromkeys(rows) if row is not None]
+    found: dict[str, tuple[Candidate, ...]] = {}
+    for start in range(0, len(asked), _BATCH):
+        callback(Progress("Translating", start, len(asked)))
+        found |= search.candidates(dict(asked[start : start + _BATCH]))
+    callback(Progress("Translating", len(asked), len(asked)))
     stand_ins = StandIns(queries, targets.head(alignment.search_vocab))
     return [
         search.guess(word, stand_ins.find(word) if fallback and retrieval == "rerank" else None)
         if row is None
-        else Entry(word, found[queries.words[row]], count=_count(queries, queries.words[row]))
+        else Entry(word, found[queries.words[row]], count=_count(queries, queries.words[row]), reverse=reverse)
         for word, row in zip(words, rows, strict=True)
     ]

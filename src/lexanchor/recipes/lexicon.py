@@ -1,5 +1,6 @@
 """A bilingual lexicon of a model's most frequent words."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -7,11 +8,12 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_integer, check_number
 from lexanchor.core.entries import Entry, Retrieval
 from lexanchor.core.errors import InputError, warn
-from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import Lemmatizer
+from lexanchor.core.types import PathLike
+from lexanchor.formats.lexicon_files import write_entries
 from lexanchor.lexicon.translate import resolve_retrieval, translate
-
-_BATCH = 2000
+from lexanchor.lexicon.verdicts import reviewed_pairs
 
 
 def build_lexicon(
@@ -33,42 +35,54 @@ def build_lexicon(
         k: Candidates for each word.
         headwords: How many words; None takes every searchable one.
         min_confidence: Drop candidates below it, unless they were accepted, and words that are left with none.
-        reverse: Take the headwords from the target language. Give `write_lexicon` the same value.
+        reverse: Take the headwords from the target language.
         retrieval: As in `translate`.
         lemmatize_output: As in `translate`.
         lemmatizer: As in `translate`.
         callback: Receives progress.
 
     Raises:
-        InputError: `min_confidence` is given, but nothing estimates a confidence.
+        InputError: `min_confidence` is given, but the retrieval is not "rerank".
     """
     check_integer("k", k, 1)
     check_integer("headwords", headwords, 1)
     check_number("min_confidence", min_confidence, 0, 1)
     retrieval = resolve_retrieval(alignment, retrieval)
     if min_confidence is not None and retrieval != "rerank":
-        cause, remedy = (
-            ("this model has none", "train with the default recipe")
-            if alignment.reranker is None
-            else (f"--retrieval {retrieval} does not use it", "give --retrieval rerank")
+        fitted = ", which fits one for this model" if alignment.reranker is None else ""
+        raise InputError(
+            f"--min-confidence needs the reranker, and retrieval is by {retrieval}. "
+            f"Leave it out, or give --retrieval rerank{fitted}."
         )
-        raise InputError(f"--min-confidence needs the reranker, and {cause}. Leave it out, or {remedy}.")
     searchable = islice(alignment.sides(reverse)[0].words, alignment.search_vocab)
     words = list(islice((word for word in searchable if any(map(str.isalnum, word))), headwords))
-    entries: list[Entry] = []
-    for start in range(0, len(words), _BATCH):
-        callback(Progress("Translating", start, len(words)))
-        entries += translate(
-            alignment,
-            words[start : start + _BATCH],
-            k,
-            reverse=reverse,
-            retrieval=retrieval,
-            lemmatize_output=lemmatize_output,
-            lemmatizer=lemmatizer,
-        )
-    callback(Progress("Translating", len(words), len(words)))
+    entries = translate(
+        alignment,
+        words,
+        k,
+        reverse=reverse,
+        retrieval=retrieval,
+        lemmatize_output=lemmatize_output,
+        lemmatizer=lemmatizer,
+        callback=callback,
+    )
     return entries if min_confidence is None else _confident(entries, min_confidence)
+
+
+def write_lexicon(
+    entries: Iterable[Entry], path: PathLike, *, alignment: Alignment | None = None, overwrite: bool = False
+) -> None:
+    """Write TSV, CSV or xlsx by the suffix: one candidate a row, with a `review` column for accept or reject.
+
+    Args:
+        entries: From `build_lexicon` or `translate`. If they were looked up in reverse, the columns are named
+            `target, source`, so that the file is read back the right way round.
+        path: The file.
+        alignment: The model. Its verdicts are filled in, and those that the entries lack are added at the end, so
+            that the new file can replace the one it was trained with.
+        overwrite: Replace an existing file.
+    """
+    write_entries(list(entries), path, None if alignment is None else reviewed_pairs(alignment), overwrite)
 
 
 def _confident(entries: list[Entry], least: float) -> list[Entry]:

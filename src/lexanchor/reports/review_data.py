@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.cells import CONVERTED_PATTERN
-from lexanchor.formats.dictionary_files import ACCEPT, REJECT
-from lexanchor.formats.lexicon_files import lexicon_columns
+from lexanchor.formats.lexicon_files import lexicon_columns, review_marks, rounded
+from lexanchor.lexicon.verdicts import reviewed_pairs
 from lexanchor.reports.highlights import find_examples
-from lexanchor.text.finder import WordFinder
 
 _IDENTIFYING_WORDS = 1000
 
@@ -24,7 +22,7 @@ _IDENTIFYING_WORDS = 1000
 def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -> dict[str, Any]:
     """Return the entries, their examples, the earlier verdicts, and the rules by which the page writes TSV."""
     queries, targets = alignment.sides(reverse)
-    earlier = _earlier_verdicts(alignment, reverse)
+    earlier = [(*pair, mark) for pair, mark in review_marks(reviewed_pairs(alignment), reverse).items()]
     headwords = [entry.word for entry in entries] + [word for word, _, _ in earlier]
     translations = [each.word for entry in entries for each in entry.candidates] + [word for _, word, _ in earlier]
     return {
@@ -50,20 +48,6 @@ def model_key(alignment: Alignment) -> str:
     return digest.hexdigest()[:12]
 
 
-def _earlier_verdicts(alignment: Alignment, reverse: bool) -> list[tuple[str, str, str]]:
-    """Return (headword, translation, verdict), spelled as in the vocabularies so that a pair has one row."""
-    # A seed that was neither kept nor reviewed was only a starting point, and is no verdict.
-    seed = alignment.seed if alignment.keep_seed or alignment.seed.rejected else Dictionary()
-    seed = seed.reversed() if reverse else seed
-    spell_word, spell_translation = (WordFinder(side).entry for side in alignment.sides(reverse))
-    verdicts = {
-        (spell_word(word), spell_translation(translation)): verdict
-        for verdict, pairs in ((ACCEPT, seed.pairs), (REJECT, seed.rejected))
-        for word, translation in pairs
-    }
-    return [(*pair, verdict) for pair, verdict in verdicts.items()]
-
-
 def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
     sentences: dict[str, int] = {}  # Many words share a sentence.
     examples = [
@@ -83,4 +67,4 @@ def _candidate(candidate: Candidate) -> tuple[object, ...]:
 
 def _cell(value: float | None) -> str:
     """Return a number as `write_lexicon` writes it, which JavaScript would not: 1.0."""
-    return "" if value is None else str(round(float(value), 4))
+    return "" if value is None else str(rounded(value))
