@@ -3,7 +3,8 @@
 import json
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,9 @@ def read_json(path: Path) -> Any:
 
 def write_array(path: Path, array: NDArray[Any]) -> None:
     """Write a .npy file."""
-    np.save(path, array, allow_pickle=False)
+    with path.open("wb") as handle:
+        # Given only `write`, NumPy saves in pieces, between which Ctrl-C is felt, and copies no strided array whole.
+        np.save(cast(BinaryIO, SimpleNamespace(write=handle.write)), array, allow_pickle=False)
 
 
 def read_array(path: Path) -> NDArray[Any]:

@@ -70,7 +70,9 @@ def _by_vectors(alignment: Alignment, rows: Ints, k: int, reverse: bool, by_csls
         query_hubness[rare] = mean_similarity(nearest)
     penalty = space.candidate_hubness / 2 if by_csls else no_penalty
     columns, scores = _best(queries, space.candidates, penalty, k)
-    scores = 2 * scores - query_hubness[:, None] if by_csls else scores
+    if by_csls:
+        scores *= 2
+        scores -= query_hubness[:, None]
     return [
         [(column, score, None) for column, score in zip(*found, strict=True)]
         for found in zip(columns.tolist(), scores.tolist(), strict=True)

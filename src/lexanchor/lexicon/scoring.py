@@ -104,7 +104,7 @@ def _counts(side: Corpus | Vectors) -> Ints:
 class PairScorer:
     """Scores pairs among the `words` most frequent words of two vocabularies.
 
-    `ignored` names kinds of evidence to do without, for ablations: "subwords", "quotation", or the start of features' names.
+    `ignored` names evidence to do without, for ablations: "subwords", "quotation", or the start of features' names.
     """
 
     def __init__(
@@ -156,12 +156,8 @@ class PairScorer:
         scored = self._weigh(graph, graph.pairs(scored.mutual), _FOR_LOOK_UPS)
         if "quotation" in self._ignored:
             return scored
-        return replace(
-            scored,
-            bonuses=quotation_bonuses(
-                self._traits[0], self._traits[1], *(ends.words for ends in (graph.sources, graph.targets))
-            ),
-        )
+        source, target = self._traits
+        return replace(scored, bonuses=quotation_bonuses(source, target, graph.sources.words, graph.targets.words))
 
     def _weigh(self, graph: CandidateGraph, pairs: Ints, emphasis: _Emphasis) -> ScoredGraph:
         features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)

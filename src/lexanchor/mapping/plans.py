@@ -88,6 +88,8 @@ def make_plan(
     if isinstance(chosen, AdversarialSettings):
         import_torch()
     if isinstance(chosen, MuseSettings) and not self_learning:
+        if chosen.refinements not in (0, MuseSettings.refinements):
+            raise InputError("--no-self-learning means no refinements. Leave out one of the two.")
         chosen = replace(chosen, refinements=0)
     return Plan(init, has_dictionary, self_learning, chosen)
 

@@ -1,7 +1,6 @@
 """One corpus in, its word vectors out."""
 
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import get_args
 
 from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
@@ -57,17 +56,16 @@ def embed(
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
     check_choice("format", format, get_args(EmbedFormat))
     check_run_output(output, [corpus], overwrite, folder=format == "folder")
-    place = None if output is None else Path(output).resolve().parent
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
     resources.check_fit(
-        resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), place
+        resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output
     )
     record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
     with resumable(output, record, resume, checkpoint_seconds, callback) as checkpoints:
         encoded = given.read("corpus", settings.min_count, settings.max_vocab, checkpoints, callback)
         wanted = resources.needs(len(encoded.counts), settings.dim)
-        resources.check_fit(wanted, place)
+        resources.check_fit(wanted, output)
         operations = resources.training_operations(encoded, settings, settings.epochs)
         callback(Note(resources.describe(wanted, [operations], threads)))
         vectors = train_skipgram(

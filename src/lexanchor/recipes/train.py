@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, get_args
 
 from threadpoolctl import threadpool_limits
@@ -105,8 +104,7 @@ def train(
     if settings.recipe == "joint-align":
         _check_joint_align(target_input, gold)
 
-    place = None if output is None else Path(output).resolve().parent
-    guess = _check_first_guess(settings, source_input, target_input, place)
+    guess = _check_first_guess(settings, source_input, target_input, output)
     inputs = {
         "source": source_input.identity(),
         "target": vectors_identity(target_input) if isinstance(target_input, Vectors) else target_input.identity(),
@@ -128,7 +126,7 @@ def train(
             callback=callback,
         )
         check_monitor(task)
-        alignment = _run_recipe(settings, task, place)
+        alignment = _run_recipe(settings, task, output)
         recorded = {**alignment.settings, **own, "min_count": guess.min_count, "max_vocab": guess.max_vocab}
         finished = replace(
             alignment, method=settings.recipe, seed=given, keep_seed=keep_dictionary, settings=recorded, inputs=inputs
@@ -190,7 +188,7 @@ def _check_joint_align(target: CorpusInput | Vectors, monitor: Dictionary | None
 
 
 def _check_first_guess(
-    settings: TrainSettings, source: CorpusInput, target: CorpusInput | Vectors, place: Path | None
+    settings: TrainSettings, source: CorpusInput, target: CorpusInput | Vectors, output: PathLike | None
 ) -> SkipGramSettings:
     """Return the settings as far as they can be told before the text is read, and refuse what cannot fit."""
     saved = target if isinstance(target, Vectors) else None
@@ -200,15 +198,15 @@ def _check_first_guess(
     else:
         guess = settings.over(inherited(SkipGramSettings(), saved))
     words = sum(resources.likely_words(count, guess.max_vocab) for count in tokens) + len(saved or ())
-    resources.check_fit(resources.needs(words, guess.dim, sum(tokens)), place)
+    resources.check_fit(resources.needs(words, guess.dim, sum(tokens)), output)
     return guess
 
 
-def _run_recipe(settings: TrainSettings, task: Task, place: Path | None) -> Alignment:
+def _run_recipe(settings: TrainSettings, task: Task, output: PathLike | None) -> Alignment:
     words = len(task.source.words) + len(task.target.words)
 
     def announce(wanted: resources.Needs, operations: list[float]) -> None:
-        resources.check_fit(wanted, place)
+        resources.check_fit(wanted, output)
         task.callback(Note(resources.describe(wanted, operations, task.threads)))
 
     if settings.recipe == "joint-align" and isinstance(task.target, Corpus):

@@ -80,7 +80,7 @@ class Checkpoints:
         arrays = {key: value for key, value in state.items() if isinstance(value, np.ndarray)}
         with writing(self.folder / name, "checkpoint", overwrite=True) as (draft, manifest):
             for key, array in arrays.items():
-                parts.write_array(draft / f"{key}.npy", np.ascontiguousarray(array))
+                parts.write_array(draft / f"{key}.npy", array)
             manifest.update(arrays=list(arrays), values={key: state[key] for key in state if key not in arrays})
         self._saved_at = time.monotonic()
 

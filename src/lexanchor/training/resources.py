@@ -12,7 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError
+from lexanchor.core.types import PathLike
 from lexanchor.kernels.sampling import keep_thresholds
+from lexanchor.training.checkpoints import checkpoint_folder
 from lexanchor.training.settings import SkipGramSettings
 
 _PROGRAM_BYTES = 350e6
@@ -20,7 +22,8 @@ _PROGRAM_BYTES = 350e6
 _COPIES_IN_MEMORY = 5
 # Inputs and outputs, in the checkpoint, its successor and the result.
 _COPIES_ON_DISK = 6
-_BYTES_PER_WORD = 2000
+# Strings, example sentences and the reranker's candidates.
+_BYTES_PER_WORD = 3500
 # The shares of BLAS's speed that the skip-gram step reaches.
 _EFFICIENCY = {"window": 0.6, "none": 0.25}
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
@@ -60,17 +63,19 @@ def available_memory() -> int:
     return int(min(limits))
 
 
-def check_fit(wanted: Needs, folder: Path | None) -> None:
-    """Refuse a run that needs more memory than there is, or more disk than `folder` has."""
+def check_fit(wanted: Needs, output: PathLike | None) -> None:
+    """Refuse a run that needs more memory than there is, or more disk beside `output` than it has or holds."""
     if wanted.memory > (memory := available_memory()):
         raise InputError(
             f"This run needs about {_size(wanted.memory)} of memory, and {_size(memory)} is available. "
             "Lower --max-vocab or --dim."
         )
-    if folder is None:
+    if output is None:
         return
-    place = next(parent for parent in (folder, *folder.parents) if parent.exists())
-    if wanted.disk > (free := shutil.disk_usage(place).free):
+    folder = checkpoint_folder(output)
+    held = sum(file.stat().st_size for file in folder.rglob("*.npy"))
+    place = next(parent for parent in folder.parents if parent.exists())
+    if wanted.disk - held > (free := shutil.disk_usage(place).free):
         raise InputError(
             f"This run needs about {_size(wanted.disk)} of disk, and {place} has {_size(free)} free. "
             "Free some space, write elsewhere, or lower --max-vocab or --dim."
