@@ -122,3 +122,14 @@ def test_overwrite_never_deletes_a_folder_that_is_not_ours(alignment, tmp_path):
     (tmp_path / "manifest.json").write_text('{"name": "a web application"}')
     with pytest.raises(InputError, match="not lexanchor's"):
         lexanchor.save(alignment, tmp_path, overwrite=True)
+
+
+def test_a_model_of_format_1_opens_whole():
+    model = lexanchor.load(Path(__file__).parent / "format-1")
+    assert (model.source.words, model.source.counts.tolist()) == (["sol", "río", "mar"], [9, 7, 5])
+    assert model.target.outputs.tolist() == [[-1, 0], [0, -1], [-1, -1]]
+    assert model.source.examples["río"] == ["El río baja."]
+    assert (model.dictionary.pairs, list(model.history)) == ([("sol", "sun")], [{"step": 1}])
+    for retrieval in ("csls", "rerank"):
+        entries = lexanchor.translate(model, ["Ríos", "sol", "mar"], retrieval=retrieval)
+        assert [entry.candidates[0].word for entry in entries] == ["river", "sun", "the sea"]

@@ -68,7 +68,7 @@ def _by_vectors(alignment: Alignment, rows: Ints, k: int, reverse: bool, by_csls
         queries[rare] = transform.apply(alignment.sides(reverse)[0].matrix[rows[rare]])
         nearest = _best(queries[rare], space.candidates, no_penalty, NEIGHBOURHOOD)[1]
         query_hubness[rare] = mean_similarity(nearest)
-    penalty = space.candidate_hubness / 2 if by_csls else no_penalty
+    penalty = np.asarray(space.candidate_hubness / 2, np.float32) if by_csls else no_penalty
     columns, scores = _best(queries, space.candidates, penalty, k)
     if by_csls:
         scores *= 2

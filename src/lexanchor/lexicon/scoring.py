@@ -145,7 +145,8 @@ class PairScorer:
                 x, z = unit_rows(x @ to_x), unit_rows(z @ to_z)
         graph = candidate_graph(x, z, depth, self._lookalikes, self._threads)
         # Correspondences are learned from one partner for each word.
-        pairs = pairs[np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in pairs.T))]
+        first_of_source, first_of_target = (np.unique(rows, return_index=True)[1] for rows in pairs.T)
+        pairs = pairs[np.intersect1d(first_of_source, first_of_target)]
         if not len(pairs):
             pairs = graph.pairs(graph.mutual(graph.csls))
         return self._weigh(graph, pairs, _FOR_LEARNING)

@@ -106,7 +106,9 @@ class Plan:
         source_run = resources.training_operations(task.source, self.skipgram, self.source_skipgram().epochs)
         work = [
             source_run * (runs + (self.init == "mapping")),
+            # A sweep costs 1.2 products, of two operations a term.
             2.4 * sizes[0] * sizes[1] * self.skipgram.dim * runs * self.anchoring.reinductions,
+            # The CSLS terms, and the reranker's candidates.
             4.8 * len(task.source.words) * len(task.target.words) * self.skipgram.dim,
         ]
         if isinstance(task.target, Corpus):
