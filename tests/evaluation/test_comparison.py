@@ -157,3 +157,12 @@ def test_inflections_are_undecided_without_a_language(cli, save):
     a, b = save("a.tsv", [prediction("gato", "cat", "cats")]), save("b.tsv", [prediction("gato", "cat", "cat")])
     assert "needs --lang" in cli("compare", a, b).stdout
     assert lexanchor.compare(a, b, language="en").errors["a"]["other_inflection"] == 1
+
+
+def test_words_that_differ_in_case_alone_all_count():
+    words = lexanchor.Vectors(["Rosa", "rosa"], np.eye(2), text=lexanchor.TextSettings(case="keep"))
+    gold = lexanchor.Dictionary([("Rosa", "Rosa"), ("rosa", "pink")])
+    model = lexanchor.Alignment(words, lexanchor.Vectors(["Rosa", "rose", "pink"], np.eye(3, 2)))
+    result = lexanchor.evaluate(model, gold)
+    comparison = lexanchor.compare(result, result)
+    assert (comparison.words, comparison.a) == (result.words, result.p_at_1_strict) == (2, 50)

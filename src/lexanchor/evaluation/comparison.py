@@ -158,9 +158,15 @@ def _target_text(runs: Sequence[Run], language: str | None, lemmatizer: Lemmatiz
     return TextSettings(language=language or recorded, lemmatizer=lemmatizer)
 
 
+def _by_form(run: Run) -> dict[str, Prediction]:
+    """Return the predictions by gold word, in lower case unless the run tells "Rosa" from "rosa"."""
+    uses = Counter(form for each in run.predictions for form in each.forms)
+    return {form if uses[form] == 1 else each.word: each for each in run.predictions for form in each.forms}
+
+
 def _paired_words(runs: Sequence[Run], covered_only: bool) -> dict[str, list[Prediction]]:
     """Return each word that all runs share, with its prediction in every run."""
-    tables = [{form: each for each in run.predictions for form in each.forms} for run in runs]
+    tables = list(map(_by_form, runs))
     shared = sorted(set.intersection(*map(set, tables)))
     if not shared:
         raise InputError("The predictions have no source word in common. Evaluate all runs on one gold dictionary.")
