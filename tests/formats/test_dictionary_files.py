@@ -179,3 +179,9 @@ def test_plain_lists_read_back(tmp_path_factory, pairs, separator):
     path = tmp_path_factory.mktemp("round") / "a.txt"
     path.write_text("\n".join(map(separator.join, pairs)), encoding="utf-8")
     assert read_dictionary(path).pairs == pairs
+
+
+def test_bars_inside_the_cells_of_a_csv_are_not_its_separator(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text("source,target,notes\nsun,sol,noun|common\nmoon,luna,noun|rare\n")
+    assert read_dictionary(path).pairs == [("sun", "sol"), ("moon", "luna")]

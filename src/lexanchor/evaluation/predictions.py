@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.delimited import Row, split_rows
-from lexanchor.formats.streams import open_text
+from lexanchor.formats.delimited import Row
 from lexanchor.formats.tables import read_table, write_table
 
 LIST_SEPARATOR = " | "
@@ -97,10 +96,7 @@ def read_run(path: PathLike) -> Run:
 
 
 def _rows(path: PathLike) -> list[Row]:
-    rows, separator = read_table(path)
-    if separator == LIST_SEPARATOR.strip():  # In CSV, the bars of the lists pass for the separator of the columns.
-        with open_text(path) as file:
-            rows = split_rows(file.read(), ",", path)
+    rows, _ = read_table(path)
     return [Row(line, [cell.strip(" ") for cell in cells]) for line, cells in rows if any(cells)]
 
 

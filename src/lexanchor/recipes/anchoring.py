@@ -18,7 +18,7 @@ from lexanchor.evaluation.bli import evaluate
 from lexanchor.mapping.vecmap import vecmap
 from lexanchor.recipes.train_settings import Init, TrainSettings
 from lexanchor.retrieval.induction import Induced, mutual_pairs
-from lexanchor.retrieval.seeds import known_pairs, no_pairs, seed_pairs, to_dictionary
+from lexanchor.retrieval.seeds import known_pairs, no_pairs, rejected_pairs, seed_pairs, to_dictionary
 from lexanchor.training import resources
 from lexanchor.training.anchoring import SelfLearning, anchor_source, source_epochs
 from lexanchor.training.checkpoints import Checkpoints
@@ -65,7 +65,7 @@ class Task:
         return SelfLearning(
             induce=induce,
             kept=known_pairs(self.dictionary.pairs, self.source, target) if self.keep_dictionary else no_pairs(),
-            rejected=known_pairs(self.dictionary.rejected, self.source, target),
+            rejected=rejected_pairs(self.dictionary, self.source, target),
             monitor=_monitor(self.monitor, target),
         )
 

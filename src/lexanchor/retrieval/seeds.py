@@ -73,6 +73,14 @@ def dictionary_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabul
     return _as_array(found)
 
 
+def rejected_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabulary) -> Ints:
+    """Return the rows of the rejected pairs. Among lemmas, rejecting "dogs" does not undo accepting "dog"."""
+    rejected = known_pairs(dictionary.rejected, source, target)
+    if not len(rejected) or (source.text.lemmatizer is None and target.text.lemmatizer is None):
+        return rejected
+    return without(rejected, known_pairs(dictionary.pairs, source, target))
+
+
 def without(pairs: Ints, unwanted: Ints) -> Ints:
     """Return the pairs that are not among `unwanted`."""
     return pairs[~np.isin(pair_keys(pairs), pair_keys(unwanted))]
@@ -94,7 +102,7 @@ def seed_pairs(source: Vocabulary, target: Vocabulary, init: str, dictionary: Di
     parts = [dictionary_pairs(given, source, target)]
     if init != "none":
         parts.append((identical_pairs if init == "identical" else numeral_pairs)(source, target))
-    pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), known_pairs(given.rejected, source, target))
+    pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), rejected_pairs(given, source, target))
     if not len(pairs) and (init != "none" or given.pairs):
         causes = ["no pair of the dictionary has both its words in the vocabularies"] if given.pairs else []
         if init != "none":
