@@ -3,9 +3,9 @@ import pytest
 from scipy.special import logsumexp
 
 import lexanchor
-from lexanchor import Alignment, Dictionary, Vectors
+from lexanchor import Alignment, Dictionary, TextSettings, Vectors
 from lexanchor.core.transform import unit_rows
-from lexanchor.lexicon.features import Correspondence
+from lexanchor.lexicon.features import Correspondence, direction_bonuses, word_traits
 from lexanchor.lexicon.subwords import Relatives
 from lexanchor.retrieval.graph import candidate_graph
 from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons
@@ -102,3 +102,11 @@ def test_spelling_ignores_accents_case_and_script():
     source, target = skeletons(["Nación", "москва", "agua"]), skeletons(["water", "moskva", "nation"])
     np.testing.assert_allclose(similarities(source, target[::-1]), [5 / 6, 1, 2 / 9], rtol=1e-6)
     assert sorted(lookalikes(source, target).tolist()) == [[0, 2], [1, 1]]
+
+
+def test_a_word_that_is_commoner_in_the_other_language_is_taken_for_a_quotation():
+    source = word_traits([*made_up_words(1), "the"], TextSettings())
+    target = word_traits(["the", *made_up_words(2)], TextSettings())
+    forward, backward = direction_bonuses(source, target, np.array([WORDS, WORDS]), np.array([0, 1]))
+    assert forward[0] > forward[1] + 5
+    assert backward[0] < backward[1]

@@ -64,16 +64,19 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
     )
 
 
-def quotation_bonuses(source: Traits, target: Traits, rows: Ints, columns: Ints) -> tuple[Floats, Floats]:
-    """Return log odds for translating a word as itself, from the source and from the target.
+def direction_bonuses(
+    source: Traits, target: Traits, rows: Ints, columns: Ints, with_quotations: bool = True
+) -> tuple[Floats, Floats]:
+    """Return the log odds that depend on which word is looked up: for the source's, and for the target's.
 
-    A word that is commoner in the other language is probably quoted from it, as in a title or name, and stays as it
-    is. Its contexts differ there, so the vectors never show this, and the weights cannot be fitted on them.
+    The commoner of two candidates is more often the usual translation, and its vector is surer. And a word that is
+    commoner in the other language is probably quoted from it, as in a title, and stays as it is. Mutual neighbours
+    show neither effect, so these weights cannot be fitted on them.
     """
     shared = _ids([*source.words, *target.words])
-    same = shared[rows] == shared[len(source.words) + columns]
+    same = (shared[rows] == shared[len(source.words) + columns]) & with_quotations
     gap = source.log_ranks[rows] - target.log_ranks[columns]
-    forward, backward = (same * (2 + 2.5 * np.clip(rarer, -1, 4)) for rarer in (gap, -gap))
+    forward, backward = (0.5 * rarer + same * (2 + 2.5 * np.clip(rarer, -1, 4)) for rarer in (gap, -gap))
     return forward, backward
 
 

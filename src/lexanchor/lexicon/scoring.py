@@ -14,7 +14,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.lexicon.features import Features, quotation_bonuses, word_traits
+from lexanchor.lexicon.features import Features, direction_bonuses, word_traits
 from lexanchor.lexicon.subwords import Relatives
 from lexanchor.lexicon.weights import fit_weights
 from lexanchor.mapping.normalization import normalized
@@ -155,10 +155,10 @@ class PairScorer:
         """Score a graph again for ranking, with correspondences learned from its own best pairs."""
         graph = scored.graph
         scored = self._weigh(graph, graph.pairs(scored.mutual), _FOR_LOOK_UPS)
-        if "quotation" in self._ignored:
-            return scored
         source, target = self._traits
-        return replace(scored, bonuses=quotation_bonuses(source, target, graph.sources.words, graph.targets.words))
+        rows, columns = graph.sources.words, graph.targets.words
+        bonuses = direction_bonuses(source, target, rows, columns, "quotation" not in self._ignored)
+        return replace(scored, bonuses=bonuses)
 
     def _weigh(self, graph: CandidateGraph, pairs: Ints, emphasis: _Emphasis) -> ScoredGraph:
         features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)
