@@ -7,24 +7,10 @@ import argparse
 import time
 from pathlib import Path
 
-import numpy as np
-
 import lexanchor
 from lexanchor.core.events import ignore
 from lexanchor.recipes import joint_align as recipe
-
-
-def joint_vectors(corpora, settings, arguments):
-    cache = arguments.cache
-    if cache and cache.exists():
-        matrices = np.load(cache)
-        return [lexanchor.Vectors(side.words, matrix) for side, matrix in zip(corpora, matrices.values(), strict=True)]
-    start = time.process_time()
-    vectors = recipe.train_jointly(*corpora, settings, threads=arguments.threads, seed=0, callback=ignore)
-    print(f"Training: {time.process_time() - start:.0f} CPU s", flush=True)
-    if cache:
-        np.savez(cache, *(side.matrix for side in vectors))
-    return vectors
+from lexanchor.training.checkpoints import Checkpoints
 
 
 def main():
@@ -32,14 +18,17 @@ def main():
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--epochs", type=int, default=1)
-    parser.add_argument("--cache", type=Path, help="An .npz file that keeps the joint vectors between runs.")
     arguments = parser.parse_args()
     settings = recipe.JointAlignSettings(dim=100, sample=2e-5, epochs=arguments.epochs, buckets=200_000)
     corpora = [
         lexanchor.read_corpus(arguments.data / f"wikipedia/{language}.txt.xz", max_vocab=30_000)
         for language in ("es", "en")
     ]
-    vectors = joint_vectors(corpora, settings, arguments)
+    start = time.process_time()
+    vectors = recipe.train_jointly(
+        *corpora, settings, threads=arguments.threads, seed=0, checkpoints=Checkpoints(), callback=ignore
+    )
+    print(f"Training: {time.process_time() - start:.0f} CPU s", flush=True)
     split = recipe.reallocate(*corpora, settings.gamma)
     print(f"Own words: {[len(rows) for rows in split.own]}; with the shared ones: {[len(rows) for rows in split.kept]}")
     dictionaries = arguments.data / "dictionaries"

@@ -34,7 +34,6 @@ from .recipes.apply import apply as apply
 from .recipes.demo import demo as demo
 from .recipes.embed import embed as embed
 from .recipes.export import export as export
-from .recipes.joint_align import JointAlignSettings as JointAlignSettings
 from .recipes.lexicon import build_lexicon as build_lexicon
 from .recipes.lexicon import write_lexicon as write_lexicon
 from .recipes.map_vectors import map_vectors as map_vectors

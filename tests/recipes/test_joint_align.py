@@ -3,8 +3,9 @@ import pytest
 
 from lexanchor import Dictionary, InputError
 from lexanchor.core.transform import unit_rows
-from lexanchor.recipes.joint_align import JointAlignSettings, joint_align, reallocate
+from lexanchor.recipes.joint_align import joint_align, reallocate
 from lexanchor.text.encode import encode_lines
+from lexanchor.training.settings import JointAlignSettings
 
 WORDS = 150
 SETTINGS = JointAlignSettings(dim=16, window=1, sample=0, epochs=3, buckets=20_000)

@@ -11,6 +11,7 @@ import pytest
 import lexanchor
 from lexanchor import InputError, SkipGramSettings, TrainSettings
 from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.settings import JointAlignSettings
 
 SMALL = TrainSettings(recipe="anchoring", dim=16, window=2, sample=0, epochs=2, runs=2, reinductions=2)
 pytestmark = pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")
@@ -111,3 +112,17 @@ def test_ctrl_c_and_kill_in_a_real_process(corpora, tmp_path):
     assert "Traceback" not in message
     assert stopped_after("anchoring", signal.SIGKILL)[1] == -signal.SIGKILL
     assert_same(lexanchor.train(*corpora, settings, output=tmp_path / "m", resume=True, threads=1), unbroken)
+
+
+def test_joint_align_resumes_too(corpora, tmp_path, monkeypatch):
+    pytest.importorskip("gensim", reason="needs the 'joint-align' extra")
+    monkeypatch.setattr("lexanchor.training.joint._SHARD_TOKENS", 50_000)
+    monkeypatch.setattr("lexanchor.recipes.train.JointAlignSettings", lambda: JointAlignSettings(buckets=5000))
+    settings = TrainSettings(recipe="joint-align", dim=16, window=1, epochs=2)
+    unbroken = lexanchor.train(*corpora, settings, threads=1)
+    interrupt_after_each_save(monkeypatch, 2)
+    resumed, stops = until_done(
+        lambda: lexanchor.train(*corpora, settings, output=tmp_path / "m", resume=True, threads=1)
+    )
+    assert stops >= 3
+    assert np.array_equal(resumed.source.matrix, unbroken.source.matrix)

@@ -36,9 +36,9 @@ def check_alignment(alignment: Alignment, *, threads: int | None = None) -> floa
         )
     elif score < FAILED_BELOW:
         warn(
-            f"The alignment probably failed, or is weak: its dictionary-free score is {score:.2f}, where unrelated vectors get "
-            f"about 1 and a good alignment over {FAILED_BELOW}. Give a seed dictionary or a larger one, or use "
-            "more text, on similar subjects in both languages."
+            f"The alignment probably failed, or is weak: its dictionary-free score is {score:.2f}, where "
+            f"unrelated vectors get about 1 and a good alignment over {FAILED_BELOW}. Give a seed dictionary or a "
+            "larger one, or use more text, on similar subjects in both languages."
         )
     return score
 

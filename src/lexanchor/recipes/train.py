@@ -20,7 +20,7 @@ from lexanchor.formats.folders import load_vectors
 from lexanchor.formats.manifests import is_stored_folder
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring
-from lexanchor.recipes.joint_align import JointAlignSettings, joint_align
+from lexanchor.recipes.joint_align import joint_align
 from lexanchor.recipes.runs import (
     CorpusInput,
     CorpusLike,
@@ -35,7 +35,7 @@ from lexanchor.recipes.train_settings import Sides, TrainSettings
 from lexanchor.recipes.tuned import INDUCED_WORDS, first_guess, plan_tuned, run_tuned
 from lexanchor.text.sources import as_paths
 from lexanchor.training import resources
-from lexanchor.training.settings import CHECKPOINT_SECONDS, SkipGramSettings
+from lexanchor.training.settings import CHECKPOINT_SECONDS, JointAlignSettings, SkipGramSettings
 
 
 def train(
@@ -132,7 +132,8 @@ def train(
             alignment, method=settings.recipe, seed=given, keep_seed=keep_dictionary, settings=recorded, inputs=inputs
         )
         finished._spaces.update(alignment._spaces)  # the vectors and transforms are the same
-        check_alignment(finished, threads=threads)
+        if settings.recipe != "joint-align":  # which checks its mapped words alone
+            check_alignment(finished, threads=threads)
         if output is not None:
             save(finished, output, overwrite=overwrite, threads=threads)
     return finished
@@ -217,7 +218,9 @@ def _run_recipe(settings: TrainSettings, task: Task, output: PathLike | None) ->
         announce(resources.needs(words, joint.dim, extra_rows=joint.buckets), [operations])
         dictionary = task.dictionary if task.dictionary.pairs else None
         options: dict[str, Any] = {"threads": task.threads, "seed": task.seed, "callback": task.callback}
-        return joint_align(task.source, task.target, joint, dictionary=dictionary, **options)
+        return joint_align(
+            task.source, task.target, joint, dictionary=dictionary, checkpoints=task.checkpoints, **options
+        )
     tuned = settings.recipe == "tuned-1"
     plan = plan_tuned(settings, task) if tuned else plan_anchoring(settings, task)
     task.callback(Note(plan.describe()))

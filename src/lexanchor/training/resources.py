@@ -42,7 +42,7 @@ def needs(words: int, dim: int, tokens_to_encode: int = 0, extra_rows: int = 0) 
     matrix = 4 * words * dim
     return Needs(
         _PROGRAM_BYTES + _COPIES_IN_MEMORY * matrix + _BYTES_PER_WORD * words + 4 * extra_rows * dim,
-        _COPIES_ON_DISK * matrix + 8 * tokens_to_encode,
+        _COPIES_ON_DISK * matrix + 8 * tokens_to_encode + 8 * extra_rows * dim,
     )
 
 

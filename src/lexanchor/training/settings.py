@@ -71,3 +71,33 @@ class AnchoringSettings:
     def effective_runs(self) -> int:
         """Without re-inductions a restart would only repeat the run."""
         return self.runs if self.reinductions else 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class JointAlignSettings:
+    """Settings of Joint_Align: fastText's defaults, with the paper's 300 dimensions.
+
+    Attributes:
+        dim: The length of each vector.
+        window: The largest distance from a word to its context.
+        negatives: Noise words for each pair.
+        sample: The sub-sampling threshold; 0 keeps every token.
+        epochs: Passes over the joint corpus.
+        buckets: Rows for hashed character 3- to 6-grams.
+        gamma: A word of both languages goes to the one that has this share of its relative frequency.
+    """
+
+    dim: int = 300
+    window: int = 5
+    negatives: int = 5
+    sample: float = 1e-4
+    epochs: int = 5
+    buckets: int = 2_000_000
+    gamma: float = 0.9
+
+    def __post_init__(self) -> None:
+        check_integer("dim", self.dim, 1, MAX_DIMENSION)
+        for name in ("window", "negatives", "epochs", "buckets"):
+            check_integer(name, getattr(self, name), 1, 2**31 - 1)
+        check_number("sample", self.sample, 0, 0.999)
+        check_number("gamma", self.gamma, 0.51, 1)
