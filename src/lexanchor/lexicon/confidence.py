@@ -8,7 +8,7 @@ from lexanchor.core.types import Floats
 from lexanchor.lexicon.scoring import ScoredGraph
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
-COEFFICIENTS = (-2.0, 0.6, 0.3, 1.0, 0.0, 0.0)
+COEFFICIENTS = (-2.33, 0.03, 0.2, 4.65, -0.16, 1.74)
 
 
 def signals(scored: ScoredGraph, reverse: bool) -> Floats:
