@@ -54,3 +54,8 @@ def corpora(tmp_path_factory):
     """A source and a target text in the languages of `languages.py`."""
     folder = tmp_path_factory.mktemp("corpora")
     return write_text(folder / "source.txt", SOURCE, 3000, 1), write_text(folder / "target.txt", TARGET, 6000, 2)
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Compressed bytes hold a time stamp, and parallel workers must agree on the tests' names.
+    return argname if isinstance(val, bytes) else None
