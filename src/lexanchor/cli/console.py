@@ -1,12 +1,13 @@
 """Progress, news and warnings on stderr."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 
+from lexanchor.cli.interrupts import watching_ctrl_c
 from lexanchor.core.events import Callback, Event, Note, Progress, Reinduction
 
 # Users' words and paths are never read as markup.
@@ -25,12 +26,13 @@ def _describe(event: Reinduction) -> str:
 class _Display:
     """A bar for each stage on a terminal; in a log, a line now and then."""
 
-    def __init__(self, bars: Bars) -> None:
-        self.bars = bars
+    def __init__(self, bars: Bars, check_ctrl_c: Callable[[], None]) -> None:
+        self.bars, self.check_ctrl_c = bars, check_ctrl_c
         self.tasks: dict[str, TaskID] = {}
         self.logged_at = 0.0
 
     def __call__(self, event: Event) -> None:
+        self.check_ctrl_c()
         if isinstance(event, Progress):
             self._advance(event)
         else:
@@ -61,8 +63,9 @@ def progress_display() -> Iterator[Callback]:
         TaskProgressColumn(),
         TimeRemainingColumn(elapsed_when_finished=True),
     )
-    with Bars(*columns, console=stderr, disable=not stderr.is_terminal, redirect_stdout=False) as bars:
-        yield _Display(bars)
+    bars = Bars(*columns, console=stderr, disable=not stderr.is_terminal, redirect_stdout=False)
+    with watching_ctrl_c() as check_ctrl_c, bars:
+        yield _Display(bars, check_ctrl_c)
 
 
 @contextmanager
