@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from lexanchor.core.checks import thread_count
+from lexanchor.core.devices import current_device
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.simd import LANES, at_least, load, lowest_bit, splat, subtract
@@ -116,6 +117,10 @@ def sweep(
     the number of threads.
     """
     rows, columns = np.asarray(rows, np.float32), np.asarray(columns, np.float32)
+    if current_device() == "cuda":
+        from lexanchor.kernels.cuda.sweep import sweep_on_gpu
+
+        return sweep_on_gpu(rows, columns, row_k, column_k, row_penalty, column_penalty)
     by_row = _start_lists(len(rows), len(columns), row_k, row_penalty)
     by_column = _start_lists(len(columns), len(rows), column_k, column_penalty)
     tops, lefts = range(0, len(rows), TILE_ROWS), range(0, len(columns), TILE_COLUMNS)

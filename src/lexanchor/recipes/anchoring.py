@@ -160,7 +160,8 @@ def anchor(
     task: Task, plan: Plan, target: Vectors, pairs: Ints, induce: Callable[[Floats, Ints], Induced]
 ) -> Alignment:
     """Anchor the source to the target from the seed `pairs`, renewing the dictionary by `induce`."""
-    task.callback(Note(f"The seed dictionary has {len(pairs):,} pairs."))
+    seed_size = len(pairs)
+    task.callback(Note(f"The seed dictionary has {seed_size:,} pairs."))
     source, pairs, history = anchor_source(
         task.source,
         target,
@@ -179,7 +180,7 @@ def anchor(
         pivot_transform=Transform(),
         search_vocab=max(len(source), len(target)),
         dictionary=to_dictionary(pairs, source, target),
-        settings={"init": plan.init, **asdict(plan.skipgram), **asdict(plan.anchoring)},
+        settings={"init": plan.init, "seed_pairs": seed_size, **asdict(plan.skipgram), **asdict(plan.anchoring)},
         history=history,
     )
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexanchor.core.devices import Device, on_device
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
@@ -39,12 +40,15 @@ def mutual_pairs(source_unit: Floats, target_unit: Floats, threads: int | None =
     return Induced(np.column_stack([sources[best], targets[best]]).astype(np.int64), cosines[best])
 
 
-def induce_dictionary(source: Vectors, target: Vectors, *, threads: int | None = None) -> Dictionary:
+def induce_dictionary(
+    source: Vectors, target: Vectors, *, threads: int | None = None, device: Device = "cpu"
+) -> Dictionary:
     """Induce a dictionary from two sets of vectors in one space, as context anchoring does during training.
 
     Raises:
         InputError: The dimensions differ.
     """
     check_same_dimension(source, target)
-    induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), threads)
+    with on_device(device):
+        induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), threads)
     return to_dictionary(induced.pairs, source, target)
