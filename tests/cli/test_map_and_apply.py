@@ -58,7 +58,7 @@ def test_icp_keeps_its_two_maps_when_saved(cli, files, tmp_path):
         (("--set", "patience"), 2, "NAME=VALUE"),
         (("--set", "patience=many"), 1, "whole number"),
         (("--lemmatized", "both"), 1, "--src-lang"),
-        (("--device", "cuda"), 2, "cpu"),
+        (("--device", "tpu"), 2, "cpu"),
     ],
 )
 def test_bad_options_write_nothing(cli, files, tmp_path, options, status, message):

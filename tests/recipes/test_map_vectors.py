@@ -154,7 +154,7 @@ def test_lemmatised_vectors_are_seeded_by_inflected_words():
         ("vecmap", {"settings": {"patience": None}}, "patience needs a value"),
         ("vecmap", {"settings": {"keep": 0}}, "keep must be"),
         ("vecmap", {"lemmatizer": "simplemma"}, "--lemmatized"),
-        ("vecmap", {"device": "cuda"}, "device"),
+        ("vecmap", {"device": "tpu"}, "device"),
         ("vecmap", {"seed": -1}, "seed must be"),
     ],
 )

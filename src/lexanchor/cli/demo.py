@@ -24,6 +24,7 @@ def demo(
     recipe: Annotated[Recipe, Option("--recipe", help="As in train.")] = "tuned-1",
     threads: options.Threads = None,
     seed: options.Seed = 0,
+    device: options.Device = "cpu",
     resume: options.Resume = False,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -31,7 +32,14 @@ def demo(
     stderr.print(_CREDIT)
     with resume_hint(output is not None), progress_display() as callback:
         alignment = lexanchor.demo(
-            output, recipe=recipe, overwrite=overwrite, resume=resume, threads=threads, seed=seed, callback=callback
+            output,
+            recipe=recipe,
+            overwrite=overwrite,
+            resume=resume,
+            threads=threads,
+            seed=seed,
+            device=device,
+            callback=callback,
         )
     print_entries(lexanchor.translate(alignment, _WORDS))
     model = shlex.quote(str(output or "es-en"))

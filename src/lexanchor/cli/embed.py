@@ -70,6 +70,7 @@ def embed(
             checkpoint_seconds=checkpoint_seconds,
             threads=threads,
             seed=seed,
+            device=device,
             callback=callback,
         )
     stderr.print(f"Wrote {len(vectors):,} vectors of {vectors.dim} dimensions to {output}.")

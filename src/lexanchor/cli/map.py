@@ -2,7 +2,7 @@
 
 import ast
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -10,6 +10,7 @@ import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
+from lexanchor.core.devices import on_device
 from lexanchor.core.events import Note
 from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.mapping.names import Init, Method, Sides
@@ -65,7 +66,7 @@ def map(
     ignore_header_count: IgnoreHeaderCount = False,
     seed: options.Seed = 0,
     threads: options.Threads = None,
-    device: Annotated[Literal["cpu"], Option(help="Where to compute.")] = "cpu",
+    device: options.Device = "cpu",
     overwrite: options.Overwrite = False,
 ) -> None:
     """Align two sets of word vectors with a linear map."""
@@ -97,7 +98,8 @@ def map(
             callback=callback,
         )
         callback(Note("Finding neighbourhoods for CSLS, and saving"))
-        lexanchor.save(alignment, output, overwrite=overwrite, threads=threads)
+        with on_device(device):
+            lexanchor.save(alignment, output, overwrite=overwrite, threads=threads)
     stderr.print(f"Wrote {output}")
 
 

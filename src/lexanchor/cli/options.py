@@ -1,10 +1,11 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
+from lexanchor.core import devices
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
 from lexanchor.training.settings import NegativeSharing
@@ -75,6 +76,8 @@ MinCount = Annotated[int | None, Option("--min-count", help="Leave out rarer wor
 MaxVocab = Annotated[
     int | None, Option("--max-vocab", help="Keep this many words at most.", rich_help_panel=_SKIP_GRAM)
 ]
-Device = Annotated[Literal["cpu"], Option("--device", help="Where to compute.")]
+Device = Annotated[
+    devices.Device, Option("--device", help="Where to compute. cuda needs an NVIDIA GPU and the cuda extra.")
+]
 Resume = Annotated[bool, Option("--resume", help="Go on from the checkpoint of an interrupted run.")]
 CheckpointSeconds = Annotated[float, Option("--checkpoint-seconds", help="Time between checkpoints.")]

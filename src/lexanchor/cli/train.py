@@ -96,6 +96,7 @@ def train(
             checkpoint_seconds=checkpoint_seconds,
             threads=threads,
             seed=seed,
+            device=device,
             callback=callback,
         )
     stderr.print(f"Wrote {output}, with a dictionary of {len(alignment.dictionary):,} pairs.")

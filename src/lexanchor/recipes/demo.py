@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexanchor.core.alignment import Alignment
+from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.types import PathLike
@@ -45,6 +46,7 @@ def demo(
     resume: bool = False,
     threads: int | None = None,
     seed: int = 0,
+    device: Device = "cpu",
     callback: Callback = ignore,
 ) -> Alignment:
     """Train Spanish against English on about a million words of Wikipedia (CC BY-SA 4.0), with no dictionary.
@@ -66,5 +68,6 @@ def demo(
             resume=resume,
             threads=threads,
             seed=seed,
+            device=device,
             callback=callback,
         )

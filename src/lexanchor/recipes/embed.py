@@ -4,12 +4,14 @@ from dataclasses import asdict, replace
 from typing import get_args
 
 from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
+from lexanchor.core.devices import Device, on_device
 from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats import folders
 from lexanchor.formats.vector_files import write_vectors
+from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, resumable
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
@@ -29,6 +31,7 @@ def embed(
     checkpoint_seconds: float = CHECKPOINT_SECONDS,
     threads: int | None = None,
     seed: int = 0,
+    device: Device = "cpu",
     callback: Callback = ignore,
 ) -> Vectors:
     """Train skip-gram vectors for one language, keeping the output vectors that anchoring needs.
@@ -45,6 +48,7 @@ def embed(
         checkpoint_seconds: The time between checkpoints.
         threads: None for all cores. With 1, a seed gives the same result bit for bit.
         seed: The random seed.
+        device: "cuda" trains on a GPU, where no two runs are the same.
         callback: Receives progress.
 
     Raises:
@@ -56,13 +60,14 @@ def embed(
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
     check_choice("format", format, get_args(EmbedFormat))
     check_run_output(output, [corpus], overwrite, folder=format == "folder")
+    check_device(device)
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
     resources.check_fit(
         resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output
     )
     record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
-    with resumable(output, record, resume, checkpoint_seconds, callback) as checkpoints:
+    with on_device(device), resumable(output, record, resume, checkpoint_seconds, callback) as checkpoints:
         encoded = given.read("corpus", settings.min_count, settings.max_vocab, checkpoints, callback)
         wanted = resources.needs(len(encoded.counts), settings.dim)
         resources.check_fit(wanted, output)

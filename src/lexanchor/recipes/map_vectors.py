@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB, Alignment
 from lexanchor.core.checks import check_choice, check_integer, thread_count
+from lexanchor.core.devices import Device, on_device
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, Note, ignore
@@ -20,6 +21,7 @@ from lexanchor.core.vectors import Vectors, check_same_dimension
 from lexanchor.formats.dictionary_files import DictionaryLike, as_dictionary
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.vector_files import read_vectors
+from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.mapping.names import Init, Method, Sides
 from lexanchor.mapping.plans import Plan, Settings, make_plan
@@ -52,7 +54,7 @@ def map_vectors(
     ignore_header_count: bool = False,
     seed: int = 0,
     threads: int | None = None,
-    device: Literal["cpu"] = "cpu",
+    device: Device = "cpu",
     callback: Callback = ignore,
 ) -> Alignment:
     """Align two sets of word vectors with a linear map. Warns if a dictionary-free score says that it failed.
@@ -79,7 +81,7 @@ def map_vectors(
         ignore_header_count: Read the vectors that a file has, whatever its header says.
         seed: Random seed.
         threads: None for all cores.
-        device: Only "cpu".
+        device: "cuda" runs the neighbour searches on a GPU.
         callback: Receives progress.
 
     Raises:
@@ -106,7 +108,7 @@ def map_vectors(
     callback(Note("Reading the vectors"))
     source_vectors, target_vectors = read(0, max_vocab), read(1, max_vocab)
     check_same_dimension(source_vectors, target_vectors)
-    with threadpool_limits(threads):
+    with on_device(device), threadpool_limits(threads):
         fitted = _fit(plan, source_vectors, target_vectors, given, gold, seed, threads, callback)
     files = {"source": source, "target": target, "dictionary": dictionary, "validation": validation}
     alignment = replace(
@@ -122,7 +124,8 @@ def map_vectors(
         from lexanchor.lexicon.reranker import fit_reranker
 
         callback(Note("Fitting the reranker"))
-        return fit_reranker(alignment, threads=threads)
+        with on_device(device):
+            return fit_reranker(alignment, threads=threads)
     return alignment
 
 
@@ -132,7 +135,7 @@ def _check_options(
     max_vocab: int | None,
     search_vocab: int,
     seed: int,
-    device: str,
+    device: Device,
 ) -> None:
     if lemmatized is not None:
         check_choice("lemmatized", lemmatized, get_args(Sides))
@@ -141,7 +144,7 @@ def _check_options(
     check_integer("max_vocab", max_vocab, 1)
     check_integer("search_vocab", search_vocab, 1)
     check_integer("seed", seed, 0, 2**63 - 1)
-    check_choice("device", device, ("cpu",))
+    check_device(device)
 
 
 def _declared(vectors: Vectors, language: str | None, lemmatizer: Lemmatizer | None, forms: Iterable[str]) -> Vectors:

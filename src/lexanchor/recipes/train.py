@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.devices import Device, on_device
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, import_extra, warn
 from lexanchor.core.events import Callback, Note, ignore
@@ -18,6 +19,7 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.formats.dictionary_files import as_dictionary
 from lexanchor.formats.folders import load_vectors
 from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring
 from lexanchor.recipes.joint_align import joint_align
@@ -59,6 +61,7 @@ def train(
     checkpoint_seconds: float = CHECKPOINT_SECONDS,
     threads: int | None = None,
     seed: int = 0,
+    device: Device = "cpu",
     callback: Callback = ignore,
 ) -> Alignment:
     """Train aligned vectors and a dictionary from two monolingual corpora.
@@ -83,6 +86,7 @@ def train(
         checkpoint_seconds: The time between checkpoints.
         threads: None for all cores. With 1, a seed gives the same result bit for bit.
         seed: The random seed.
+        device: "cuda" runs skip-gram and the neighbour searches on a GPU, where no two runs are the same.
         callback: Receives progress.
 
     Raises:
@@ -93,6 +97,7 @@ def train(
     check_integer("seed", seed, 0)
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
     check_run_output(output, (source, target), overwrite, folder=True)
+    check_device(device)
     given = as_dictionary(dictionary, encoding)
     if keep_dictionary and dictionary is None:
         raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
@@ -112,7 +117,11 @@ def train(
     }
     own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
     identity = inputs | asdict(settings) | own
-    with threadpool_limits(threads), resumable(output, identity, resume, checkpoint_seconds, callback) as checkpoints:
+    with (
+        on_device(device),
+        threadpool_limits(threads),
+        resumable(output, identity, resume, checkpoint_seconds, callback) as checkpoints,
+    ):
         reading = (guess.min_count, guess.max_vocab, checkpoints, callback)
         task = Task(
             source=source_input.read("source corpus", *reading),

@@ -15,7 +15,7 @@ from lexanchor.retrieval.induction import Induced
 from lexanchor.retrieval.seeds import no_pairs, without
 from lexanchor.training.checkpoints import Checkpoints
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
-from lexanchor.training.skipgram import SkipGram
+from lexanchor.training.skipgram import SkipGram, new_skipgram
 
 _CHECKPOINT = "anchoring"
 
@@ -85,7 +85,7 @@ def anchor_source(
         callback(Progress("Anchoring the source", (run - 1) * length + done, runs * length))
 
     for run in range(state["run"], runs + 1):
-        model = SkipGram(corpus, skipgram, (seed, run), target.outputs)
+        model = new_skipgram(corpus, skipgram, (seed, run), target.outputs)
         if saved and run == saved["run"]:
             model.restore(saved)
         else:
@@ -96,7 +96,7 @@ def anchor_source(
         )
         for step in range(len(history) - (run - 1) * steps + 1, steps + 1):
             advance(-(-length * step // steps))
-            induced = learning.induce(model.inputs, pairs)
+            induced = learning.induce(model.current_inputs(), pairs)
             pairs = learning.reviewed(induced.pairs)
             model.anchor(pairs)
             similarity = float(induced.cosines.mean()) if len(induced.cosines) else 0.0

@@ -6,6 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.devices import current_device
 from lexanchor.core.errors import TrainingError
 from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.types import Floats, Ints
@@ -94,18 +95,26 @@ class SkipGram:
             windows = sampling.single_pairs(windows)
         shape = sampling.group_shape(settings.negatives)
         rows = sampling.draw_outputs(words, windows, self._noise, self._row_of, settings.negatives, shape, job.seeds[1])
-        rate = settings.learning_rate * max(_FINAL_RATE_SHARE, 1 - job.elapsed)
-        descend(self._inputs, self._outputs, len(self._row_of), words, windows, rows, rate)
+        descend(self._inputs, self._outputs, len(self._row_of), words, windows, rows, self._rate(job))
 
-    def _check_finite(self) -> None:
+    def _rate(self, job: Job) -> float:
+        return self.settings.learning_rate * max(_FINAL_RATE_SHARE, 1 - job.elapsed)
+
+    def _is_finite(self) -> bool:
         # Squared lengths must be finite too, or cosines would not be.
         with np.errstate(over="ignore", invalid="ignore"):
-            finite = all(np.isfinite(np.einsum("ij,ij->i", rows, rows)).all() for rows in (self.inputs, self.outputs))
-        if not finite:
+            return all(np.isfinite(np.einsum("ij,ij->i", rows, rows)).all() for rows in (self.inputs, self.outputs))
+
+    def _check_finite(self) -> None:
+        if not self._is_finite():
             raise TrainingError(
                 "Training diverged: the vectors are no longer finite. "
                 "Lower --learning-rate or --sample, or use --negative-sharing none."
             )
+
+    def current_inputs(self) -> Floats:
+        """Return the input vectors as they are now, valid until training goes on."""
+        return self.inputs
 
     def state(self) -> State:
         """Return what `restore` needs."""
@@ -126,6 +135,17 @@ class SkipGram:
         )
 
 
+def new_skipgram(
+    corpus: Corpus, settings: SkipGramSettings, seed: tuple[int, ...], frozen: Floats | None = None
+) -> SkipGram:
+    """Start a run on the current device."""
+    if current_device() == "cuda":
+        from lexanchor.training.gpu_skipgram import GpuSkipGram
+
+        return GpuSkipGram(corpus, settings, seed, frozen)
+    return SkipGram(corpus, settings, seed, frozen)
+
+
 def train_skipgram(
     corpus: Corpus,
     settings: SkipGramSettings,
@@ -137,7 +157,7 @@ def train_skipgram(
     callback: Callback = ignore,
 ) -> Vectors:
     """Train one language's vectors, going on from the checkpoint named `stage` if there is one."""
-    model = SkipGram(corpus, settings, (seed, 0))
+    model = new_skipgram(corpus, settings, (seed, 0))
     if state := checkpoints.load(stage):
         model.restore(state)
     length = model.schedule.length
