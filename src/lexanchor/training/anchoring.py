@@ -96,7 +96,7 @@ def anchor_source(
         )
         for step in range(len(history) - (run - 1) * steps + 1, steps + 1):
             advance(-(-length * step // steps))
-            induced = learning.induce(model.current_inputs(), pairs)
+            induced = model.reinduce(learning.induce, pairs)
             pairs = learning.reviewed(induced.pairs)
             model.anchor(pairs)
             similarity = float(induced.cosines.mean()) if len(induced.cosines) else 0.0

@@ -15,6 +15,7 @@ from lexanchor.kernels import sampling
 from lexanchor.kernels.simd import aligned_zeros
 from lexanchor.kernels.skipgram import descend
 from lexanchor.kernels.threads import run_jobs
+from lexanchor.retrieval.induction import Induced
 from lexanchor.training.checkpoints import Checkpoints, State
 from lexanchor.training.schedule import Job, Schedule
 from lexanchor.training.settings import SkipGramSettings
@@ -112,9 +113,9 @@ class SkipGram:
                 "Lower --learning-rate or --sample, or use --negative-sharing none."
             )
 
-    def current_inputs(self) -> Floats:
-        """Return the input vectors as they are now, valid until training goes on."""
-        return self.inputs
+    def reinduce(self, induce: Callable[[Floats, Ints], Induced], pairs: Ints) -> Induced:
+        """Return what `induce` makes of the input vectors as they are now, and of the present dictionary."""
+        return induce(self.inputs, pairs)
 
     def state(self) -> State:
         """Return what `restore` needs."""
