@@ -1,3 +1,8 @@
+import os
+import platform
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +11,7 @@ from hypothesis import strategies as st
 from lexanchor.kernels import sampling
 from lexanchor.kernels.pair_products import pair_products
 from lexanchor.kernels.simd import aligned_zeros
-from lexanchor.kernels.skipgram import descend
+from lexanchor.kernels.skipgram import descend, descend_shared
 
 SEED = np.uint64(7)
 
@@ -27,40 +32,92 @@ def keep_all(words):
     return sampling.keep_thresholds(np.ones(words, np.int64), 0)
 
 
-def reference_descend(inputs, outputs, trainable, words, windows, rows, rate):
-    for (first, centre, end), groups in zip(windows, rows, strict=True):
-        neighbours = [words[position] for position in range(first, end) if position != centre]
+def reference_step(inputs, outputs, trainable, words, rows, weights):
+    old_inputs, old_outputs = inputs[words], outputs[rows]
+    chances = 1 / (1 + np.exp(-old_inputs @ old_outputs.T))
+    gradients = weights * np.where(weights > 0, 1 - chances, chances)
+    np.add.at(inputs, words, gradients @ old_outputs)
+    np.add.at(outputs, rows[rows < trainable], (gradients.T @ old_inputs)[rows < trainable])
+
+
+def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_rows, negatives, rate):
+    positions = np.arange(len(words))
+    near = (windows[:, :1] <= positions) & (positions < windows[:, 2:]) & (positions != positions[:, None])
+    for span, noise in zip(chunks(positions, sampling.SPAN), noise_rows, strict=True):
+        blocks = chunks(span, sampling.TILE)
+        for block in blocks:
+            for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), sampling.TILE):
+                weights = rate * near[np.ix_(block, others)]
+                reference_step(inputs, outputs, trainable, words[block], row_of[words[others]], weights)
+        for rows in chunks(noise, sampling.TILE):
+            for block in blocks:
+                weights = -rate * negatives * near[block].sum(axis=1, keepdims=True) / len(noise)
+                reference_step(inputs, outputs, trainable, words[block], rows, weights)
+
+
+def reference_pairs(inputs, outputs, trainable, words, pairs, rows, rate):
+    for (neighbour, _, _), groups in zip(pairs, rows, strict=True):
         for group in groups:
-            used = group[group != sampling.NO_ROW]
-            labels = np.flatnonzero(group != sampling.NO_ROW) == 0
-            old_inputs, old_outputs = inputs[neighbours], outputs[used]
-            gradients = rate * (labels - 1 / (1 + np.exp(-old_inputs @ old_outputs.T)))
-            seen = []
-            for word, change in zip(neighbours, gradients @ old_outputs, strict=True):
-                seen.append(inputs[word].copy())
-                inputs[word] += change
-            outputs[used[used < trainable]] = (old_outputs + gradients.T @ np.array(seen))[used < trainable]
+            slots = np.flatnonzero(group != sampling.NO_ROW)
+            reference_step(inputs, outputs, trainable, words[[neighbour]], group[slots], np.where(slots, -rate, rate))
+
+
+def chunks(values, size):
+    return np.split(values, range(size, len(values), size))
 
 
 @pytest.mark.parametrize(("dim", "negatives"), [(1, 10), (16, 10), (50, 10), (300, 10), (40, 19), (20, 5)])
 @pytest.mark.parametrize("shared", [True, False])
 def test_step_equals_numpy_and_leaves_frozen_rows(dim, negatives, shared):
     rng = np.random.default_rng(dim)
-    words, windows = draw(rng.integers(0, 40, (6, 12)).tolist(), keep_all(40), 4)
-    windows = windows if shared else sampling.single_pairs(windows)
+    words, windows = draw(
+        [rng.integers(0, 40, size).tolist() for size in (12, 2, 23, 3, 1, 11 + dim % 7)], keep_all(40), 4
+    )
     row_of = np.where(np.arange(40) % 3, np.arange(40), 40 + np.arange(40) % 7).astype(np.int32)
     noise = sampling.noise_table(np.arange(40, 0, -1))
-    rows = sampling.draw_outputs(words, windows, noise, row_of, negatives, sampling.group_shape(negatives), SEED)
     inputs, outputs = aligned_zeros(40, dim), aligned_zeros(47, dim)
     inputs[:, :dim], outputs[:, :dim] = rng.normal(0, 0.4, (40, dim)), rng.normal(0, 0.4, (47, dim))
     expected_inputs, expected_outputs, frozen = inputs.astype(float), outputs.astype(float), outputs[40:].copy()
+    if shared:
+        rows = sampling.draw_shared(windows, noise, row_of, negatives, SEED)
+        kernel, reference, draws = descend_shared, reference_shared, (row_of, words, windows, rows, negatives)
+    else:
+        pairs = sampling.single_pairs(windows)
+        rows = sampling.draw_outputs(words, pairs, noise, row_of, negatives, sampling.group_shape(negatives), SEED)
+        kernel, reference, draws = descend, reference_pairs, (words, pairs, rows)
 
-    descend(inputs, outputs, 40, words, windows, rows, 0.02)
-    reference_descend(expected_inputs, expected_outputs, 40, words, windows, rows, 0.02)
+    kernel(inputs, outputs, 40, *draws, 0.02)
+    reference(expected_inputs, expected_outputs, 40, *draws, 0.02)
 
     np.testing.assert_allclose(inputs, expected_inputs, atol=1e-4)
     np.testing.assert_allclose(outputs, expected_outputs, atol=1e-4)
     assert (outputs[40:] == frozen).all()
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="needs an x86 CPU")
+def test_step_equals_numpy_when_compiled_for_avx2(tmp_path):
+    target = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    tests = [f"{__file__}::test_step_equals_numpy_and_leaves_frozen_rows[{shared}-50-10]" for shared in (True, False)]
+    run = subprocess.run([sys.executable, "-m", "pytest", *tests], env=os.environ | target, capture_output=True)
+    assert b"2 passed" in run.stdout, run.stdout
+
+
+def test_a_job_that_keeps_no_word_changes_nothing():
+    words, windows = draw([[0], [1]], keep_all(2), 4)
+    row_of, matrix = np.arange(2, dtype=np.int32), aligned_zeros(2, 3)
+    matrix[:] = 1
+    rows = sampling.draw_shared(windows, sampling.noise_table(np.array([1, 1])), row_of, 10, SEED)
+    descend_shared(matrix, matrix, 2, row_of, words, windows, rows, 10, 0.1)
+    assert (matrix == 1).all()
+
+
+def test_shared_negatives_follow_the_noise_and_are_two_thirds_of_word2vecs():
+    counts = np.array([5000, 1000, 300, 40, 5, 1])
+    _, windows = draw([[5] * 40_000], keep_all(6), 4)  # five neighbours on average
+    row_of = np.array([9, 1, 2, 3, 4, 5], np.int32)
+    rows = sampling.draw_shared(windows, sampling.noise_table(counts), row_of, 10, SEED)
+    assert rows.shape == (2500, 36)
+    np.testing.assert_allclose([(rows == row).mean() for row in row_of], counts**0.75 / sum(counts**0.75), atol=0.004)
 
 
 @given(st.lists(st.integers(1, 30), min_size=1, max_size=8), st.integers(1, 6))

@@ -11,8 +11,12 @@ from lexanchor.core.types import Ints
 Ids = NDArray[np.int32]
 
 NO_ROW = -1
-# A step holds this many output rows in registers.
+# With negatives for every pair, a step holds at most this many output rows in registers.
 MAX_GROUP = 12
+# With shared negatives, a step takes TILE inputs and TILE outputs, and SPAN kept words in a row meet the same noise.
+TILE, SPAN = 4, 16
+# How many of word2vec's draws a shared negative stands for, on average. At 3, P@1 fell by two points.
+_DRAWS_PER_SHARED = 1.5
 
 
 class NoiseTable(NamedTuple):
@@ -92,6 +96,27 @@ def draw_windows(
     return words[:end], windows[:end]
 
 
+@njit(inline="always")
+def _noise_word(noise: NoiseTable, bits: np.uint64) -> np.int64:
+    own = _below(bits, len(noise.slots))
+    alias = np.int64(noise.slots[own, 1])
+    return np.int64(alias + (own - alias) * (np.uint32(bits) <= noise.slots[own, 0]))
+
+
+@njit(cache=True, nogil=True)
+def draw_shared(windows: Ids, noise: NoiseTable, row_of: Ids, negatives: int, seed: np.uint64) -> Ids:
+    """Return the (spans, a multiple of TILE) output rows that the words of each span take as their negatives."""
+    pairs = 0
+    for centre in range(len(windows)):
+        pairs += windows[centre, 2] - windows[centre, 0] - 1
+    tiles = 1 + int(negatives * pairs / (max(len(windows), 1) * _DRAWS_PER_SHARED * TILE))
+    rows = np.empty((-(-len(windows) // SPAN), tiles * TILE), np.int32)
+    for span in range(len(rows)):
+        for slot in range(rows.shape[1]):
+            rows[span, slot] = row_of[_noise_word(noise, _random_bits(seed, span * rows.shape[1] + slot))]
+    return rows
+
+
 def single_pairs(windows: Ids) -> Ids:
     """Split each window into windows of one neighbour, so that every pair gets its own negatives."""
     sizes = windows[:, 2] - windows[:, 0] - 1
@@ -116,17 +141,13 @@ def draw_outputs(
     The first is the centre's. Unused slots, and negatives that fall on the centre's row, hold NO_ROW.
     """
     rows = np.empty((len(windows), shape[0], shape[1]), np.int32)
-    slots = noise.slots
     for step in range(len(windows)):
         positive = row_of[words[windows[step, 1]]]
         drawn = 0
         for group in range(shape[0]):
             rows[step, group, 0] = positive if group == 0 else NO_ROW
             for slot in range(1, shape[1]):
-                bits = _random_bits(seed, step * negatives + drawn)
-                own = _below(bits, len(slots))
-                alias = np.int64(slots[own, 1])
-                row = row_of[alias + (own - alias) * (np.uint32(bits) <= slots[own, 0])]
+                row = row_of[_noise_word(noise, _random_bits(seed, step * negatives + drawn))]
                 rows[step, group, slot] = row if (row != positive) & (drawn < negatives) else NO_ROW
                 drawn += 1
     return rows

@@ -1,50 +1,148 @@
-"""The skip-gram step: a window's input vectors against one group of output vectors, as three small products."""
+"""The order of skip-gram's steps, with negatives shared by neighbouring words or drawn for every pair.
+
+Both update `inputs`, (words, width), and `outputs`, (rows, width), from `aligned_zeros`, in place and without locks.
+Output rows from `trainable` on are frozen. Empty slots read zeros and frozen rows are written to a sink, so that the
+arithmetic has no branches.
+"""
 
 import numpy as np
 from numba import njit
 
 from lexanchor.core.types import Floats, Ints
-from lexanchor.kernels import simd
-from lexanchor.kernels.sampling import NO_ROW, Ids
-from lexanchor.kernels.simd import LANE_BYTES, LANES
+from lexanchor.kernels.sampling import NO_ROW, SPAN, TILE, Ids
+from lexanchor.kernels.simd import LANE_BYTES, LANES, aligned_zeros, members
+from lexanchor.kernels.tile import step
 
-# Rows of the address table.
-_READ, _WRITE, _UPCOMING = 0, 1, 2
+# Rows of the address tables.
+_READ, _WRITE, _INPUT, _UPCOMING = 0, 1, 2, 2
+# Tuples whose lengths shape a step.
+_ONE, _TWO, _SIDE = (0,), (0, 0), (0,) * TILE
 
 
-def descend(inputs: Floats, outputs: Floats, trainable: int, words: Ids, windows: Ids, rows: Ids, rate: float) -> None:
-    """Take a gradient step for each window and each of its groups of output rows, in place and without locks.
+def descend_shared(
+    inputs: Floats,
+    outputs: Floats,
+    trainable: int,
+    row_of: Ids,
+    words: Ids,
+    windows: Ids,
+    noise_rows: Ids,
+    negatives: int,
+    rate: float,
+) -> None:
+    """Train each word against the words in its window, and then against its span's row of `noise_rows`.
 
-    A negative that is drawn twice for one group is itself updated once.
-
-    Args:
-        inputs: (words, width), from `aligned_zeros`.
-        outputs: (rows, width), likewise. Rows from `trainable` on are frozen.
-        trainable: How many leading output rows are updated.
-        words: From `draw_windows`.
-        windows: From `draw_windows` or `single_pairs`.
-        rows: From `draw_outputs`.
-        rate: The learning rate.
+    A word with c neighbours would meet c * `negatives` noise words in word2vec; its span's are weighted to add up to
+    that. `words` and `windows` are from `draw_windows`, and `noise_rows` is from `draw_shared`.
     """
-    if not len(windows):
-        return
-    widest = int((windows[:, 2] - windows[:, 0]).max())
-    group = (0,) * rows.shape[2]  # its length picks the compiled variant
-    _descend(
+    _descend_shared(
         inputs,
         outputs,
         trainable,
+        row_of,
         words,
         windows,
-        rows,
+        noise_rows,
         np.float32(rate),
-        group,
-        simd.aligned_zeros(2, inputs.shape[1]),
-        np.empty((3, len(group)), np.int64),
-        np.empty(widest, np.int64),
-        simd.aligned_zeros(widest + 1, LANES),
-        simd.aligned_zeros(widest, LANES),
+        np.float32(-rate * negatives / noise_rows.shape[1]),
+        aligned_zeros(2, inputs.shape[1]),
+        np.empty((3, SPAN), np.int64),
+        np.empty(2 * SPAN + noise_rows.shape[1], np.int64),
+        aligned_zeros(SPAN // TILE + 1, LANES),
     )
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _descend_shared(
+    inputs: Floats,
+    outputs: Floats,
+    trainable: int,
+    row_of: Ids,
+    words: Ids,
+    windows: Ids,
+    noise_rows: Ids,
+    rate: np.float32,
+    noise_rate: np.float32,
+    spare: Floats,
+    addresses: Ints,
+    upcoming: Ints,
+    weights: Floats,  # one (TILE, TILE) matrix a row: for each block of the span against noise, then for neighbours
+) -> None:
+    row_bytes, last = 4 * inputs.shape[1], len(words) - 1
+    first_input, first_output = np.int64(inputs.ctypes.data), np.int64(outputs.ctypes.data)
+    zeros = np.int64(spare.ctypes.data)
+    sink = zeros + row_bytes
+
+    def choose_output(slot: int, row: int) -> None:
+        addresses[_READ, slot] = first_output + row * row_bytes
+        addresses[_WRITE, slot] = addresses[_READ, slot] if row < trainable else sink
+
+    def take_step(block: int, matrix: int, taken: int) -> None:
+        step(
+            members(addresses, _INPUT * SPAN + block, _SIDE),
+            members(addresses, _READ * SPAN, _SIDE),
+            members(addresses, _WRITE * SPAN, _SIDE),
+            weights.ctypes.data + matrix * LANE_BYTES,
+            members(upcoming, min(2 * taken, len(upcoming) - 2), _TWO),
+            row_bytes,
+        )
+
+    for span in range(len(noise_rows)):
+        start, size, taken = span * SPAN, min(SPAN, len(words) - span * SPAN), 0
+        for i in range(SPAN):
+            position = min(start + i, last)
+            addresses[_INPUT, i] = first_input + words[position] * row_bytes if i < size else zeros
+            neighbours = (windows[position, 2] - windows[position, 0] - 1) * (i < size)
+            weights[i // TILE, i % TILE * TILE : (i % TILE + 1) * TILE] = noise_rate * np.float32(neighbours)
+            # Each step fetches two of the next span's rows, which spreads the memory traffic evenly.
+            upcoming[2 * i] = first_input + words[min(position + SPAN, last)] * row_bytes
+            upcoming[2 * i + 1] = first_output + row_of[words[min(position + SPAN + TILE, last)]] * row_bytes
+        for k in range(noise_rows.shape[1]):
+            upcoming[2 * SPAN + k] = first_output + noise_rows[min(span + 1, len(noise_rows) - 1), k] * row_bytes
+
+        for block in range(0, size, TILE):
+            low, high = _reach(windows, start + block)
+            for first in range(low, high, TILE):
+                for k in range(TILE):
+                    choose_output(k, row_of[words[min(first + k, high - 1)]])
+                _weigh_neighbours(weights, windows, start + block, first, rate)
+                take_step(block, len(weights) - 1, taken)
+                taken += 1
+        for first in range(0, noise_rows.shape[1], TILE):
+            for k in range(TILE):
+                choose_output(k, noise_rows[span, first + k])
+            for block in range(0, size, TILE):
+                take_step(block, block // TILE, taken)
+                taken += 1
+
+
+@njit(inline="always")
+def _reach(windows: Ids, start: int) -> tuple[int, int]:
+    """Return the first and the end position that the windows of a block cover."""
+    low, high = start, start
+    for position in range(start, min(start + TILE, len(windows))):
+        low, high = min(low, windows[position, 0]), max(high, windows[position, 2])
+    return low, high
+
+
+@njit(inline="always")
+def _weigh_neighbours(weights: Floats, windows: Ids, start: int, first: int, rate: np.float32) -> None:
+    """Set the last matrix to `rate` where position first + k is a neighbour of position start + i, else to zero."""
+    for i in range(TILE):
+        position = min(start + i, len(windows) - 1)
+        for k in range(TILE):
+            inside = (windows[position, 0] <= first + k) & (first + k < windows[position, 2]) & (first + k != position)
+            weights[-1, i * TILE + k] = rate * np.float32(inside & (position == start + i))
+
+
+def descend(inputs: Floats, outputs: Floats, trainable: int, words: Ids, pairs: Ids, rows: Ids, rate: float) -> None:
+    """Train each of `single_pairs`' neighbours against its own groups of output rows, from `draw_outputs`."""
+    group = (0,) * rows.shape[2]  # its length picks the compiled variant
+    weights = aligned_zeros(1, LANES)
+    weights[0] = -rate
+    weights[0, 0] = rate
+    spare, addresses = aligned_zeros(2, inputs.shape[1]), np.empty((3, len(group) + 1), np.int64)
+    _descend(inputs, outputs, trainable, words[pairs[:, 0]], rows, group, (*group, 0), spare, addresses, weights)
 
 
 @njit(cache=True, nogil=True, _nrt=False)
@@ -52,64 +150,34 @@ def _descend(
     inputs: Floats,
     outputs: Floats,
     trainable: int,
-    words: Ids,
-    windows: Ids,
+    neighbours: Ids,
     rows: Ids,
-    rate: np.float32,
     group: tuple[int, ...],
+    group_and_input: tuple[int, ...],
     spare: Floats,
     addresses: Ints,
-    neighbours: Ints,
-    gradients: Floats,
-    earlier_inputs: Floats,
+    weights: Floats,
 ) -> None:
-    size, row_bytes = len(group), 4 * inputs.shape[1]
+    row_bytes, stride = 4 * inputs.shape[1], addresses.shape[1]
     first_input, first_output = np.int64(inputs.ctypes.data), np.int64(outputs.ctypes.data)
-    # Empty slots read zeros, and frozen rows are written to a sink, so the inner loops have no branches.
     zeros = np.int64(spare.ctypes.data)
     sink = zeros + row_bytes
-    gradients[-1, 0] = 1
-    labels = simd.load(gradients.ctypes.data, LANE_BYTES * (len(gradients) - 1))
-
-    for step in range(len(windows)):
-        count = 0
-        for position in range(windows[step, 0], windows[step, 2]):
-            if position != windows[step, 1]:
-                neighbours[count] = first_input + words[position] * row_bytes
-                count += 1
-        upcoming_input = (
-            first_input + words[min(windows[step, 1] + len(neighbours) // 2 + 1, len(words) - 1)] * row_bytes
-        )
-
+    for pair in range(len(rows)):
+        following = min(pair + 1, len(rows) - 1)
+        addresses[_READ, -1] = first_input + neighbours[pair] * row_bytes
+        addresses[_UPCOMING, -1] = first_input + neighbours[following] * row_bytes
         for part in range(rows.shape[1]):
-            for slot in range(size):
-                row = rows[step, part, slot]
+            for slot in range(len(group)):
+                row = rows[pair, part, slot]
                 address = first_output + row * row_bytes
                 addresses[_READ, slot] = address if row != NO_ROW else zeros
                 addresses[_WRITE, slot] = address if (row != NO_ROW) & (row < trainable) else sink
-                addresses[_UPCOMING, slot] = first_output + rows[min(step + 1, len(rows) - 1), part, slot] * row_bytes
-
-            # gradients[i, k] = rate * (label k - sigmoid(input i . output k))
-            reads = simd.members(addresses, _READ * size, group)
-            for i in range(count):
-                sums = simd.zeros_like(group)
-                for offset in range(0, row_bytes, LANE_BYTES):
-                    sums = simd.fma(simd.load(neighbours[i], offset), simd.load(reads, offset), sums)
-                errors = simd.subtract(labels, simd.sigmoid(simd.totals(sums)))
-                simd.store(gradients.ctypes.data, i * LANE_BYTES, simd.multiply(errors, simd.splat(rate)))
-
-            # inputs += gradients @ outputs and outputs += gradients.T @ inputs, sixteen columns at a time
-            for offset in range(0, row_bytes, LANE_BYTES):
-                simd.prefetch(simd.members(addresses, _UPCOMING * size, group), offset)
-                simd.prefetch(upcoming_input, offset)
-                held = simd.load(simd.members(addresses, _READ * size, group), offset)
-                for i in range(count):
-                    vector = simd.load(neighbours[i], offset)
-                    simd.store(earlier_inputs.ctypes.data, i * LANE_BYTES, vector)
-                    weights = simd.splat(simd.members(gradients, i * LANES, group))
-                    simd.store(neighbours[i], offset, simd.add_products(weights, held, vector))
-                # A second loop, because one that did both products would need twice the registers.
-                for i in range(count):
-                    weights = simd.splat(simd.members(gradients, i * LANES, group))
-                    held = simd.fma(weights, simd.load(earlier_inputs.ctypes.data, i * LANE_BYTES), held)
-                simd.store(simd.members(addresses, _WRITE * size, group), offset, held)
+                addresses[_UPCOMING, slot] = first_output + rows[following, part, slot] * row_bytes
+            step(
+                members(addresses, _READ * stride + len(group), _ONE),
+                members(addresses, _READ * stride, group),
+                members(addresses, _WRITE * stride, group),
+                weights.ctypes.data,
+                members(addresses, _UPCOMING * stride, group_and_input),
+                row_bytes,
+            )

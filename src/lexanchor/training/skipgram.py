@@ -13,7 +13,7 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels import sampling
 from lexanchor.kernels.simd import aligned_zeros
-from lexanchor.kernels.skipgram import descend
+from lexanchor.kernels.skipgram import descend, descend_shared
 from lexanchor.kernels.threads import run_jobs
 from lexanchor.retrieval.induction import Induced
 from lexanchor.training.checkpoints import Checkpoints, State
@@ -92,11 +92,17 @@ class SkipGram:
     def _train(self, job: Job) -> None:
         settings = self.settings
         words, windows = sampling.draw_windows(*self._text, job.pieces, self._keep, settings.window, job.seeds[0])
-        if settings.negative_sharing == "none":
-            windows = sampling.single_pairs(windows)
-        shape = sampling.group_shape(settings.negatives)
-        rows = sampling.draw_outputs(words, windows, self._noise, self._row_of, settings.negatives, shape, job.seeds[1])
-        descend(self._inputs, self._outputs, len(self._row_of), words, windows, rows, self._rate(job))
+        matrices, noise = (
+            (self._inputs, self._outputs, len(self._row_of)),
+            (self._noise, self._row_of, settings.negatives),
+        )
+        if settings.negative_sharing == "window":
+            rows = sampling.draw_shared(windows, *noise, job.seeds[1])
+            descend_shared(*matrices, self._row_of, words, windows, rows, settings.negatives, self._rate(job))
+        else:
+            pairs = sampling.single_pairs(windows)
+            rows = sampling.draw_outputs(words, pairs, *noise, sampling.group_shape(settings.negatives), job.seeds[1])
+            descend(*matrices, words, pairs, rows, self._rate(job))
 
     def _rate(self, job: Job) -> float:
         return self.settings.learning_rate * max(_FINAL_RATE_SHARE, 1 - job.elapsed)
