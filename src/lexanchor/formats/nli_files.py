@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 import orjson
 
-from lexanchor.core.errors import InputError
+from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.streams import open_text
+from lexanchor.formats.streams import as_text, open_bytes, peek
 
 LABELS = ("entailment", "neutral", "contradiction")
 # XNLI's machine-translated training sets say "contradictory".
@@ -46,7 +47,7 @@ def read_nli(path: PathLike, language: str | None = None, encoding: str = "utf-8
     """Read JSON Lines or tab-separated pairs, told apart by content. `language` picks rows where they name theirs."""
     wanted = _code(language or "")
     premises, hypotheses, labels, skipped, languages = [], [], [], 0, set()
-    with open_text(path, encoding) as text:
+    with _open_unzipped(path, encoding) as text:
         for line, premise, hypothesis, label, row_language in _rows(text, path):
             languages.add(code := _code(row_language))
             if wanted and code and code != wanted:
@@ -67,7 +68,19 @@ def read_nli(path: PathLike, language: str | None = None, encoding: str = "utf-8
         raise InputError(f"{path} {cause}. Choose one with --lang: {', '.join(named)}.")
     if not labels:
         raise InputError(f"{path} holds no labelled pairs. {_FORMATS}")
+    if empty := sum(not all(pair) for pair in zip(premises, hypotheses, strict=True)):
+        warn(f"{path}: {empty:,} of {len(labels):,} pairs have an empty sentence. They are kept; check the columns.")
     return NliPairs(premises, hypotheses, labels, skipped, (wanted or named[0]) if named else None)
+
+
+@contextmanager
+def _open_unzipped(path: PathLike, encoding: str) -> Iterator[TextIO]:
+    with open_bytes(path) as stream:
+        # Both data sets are published as zip archives.
+        if peek(stream, 4) == b"PK\x03\x04":
+            raise InputError(f"{path} is a zip archive. Unpack it, and give a .jsonl, .txt or .tsv file from inside.")
+        with as_text(stream, path, encoding) as text:
+            yield text
 
 
 def _code(language: str) -> str:
@@ -81,8 +94,6 @@ def _rows(text: Iterable[str], path: PathLike) -> Iterator[_Row]:
     if re.match(r'\s*\{\s*"', first[1]):
         yield from _json_rows(chain([first], lines), path)
         return
-    if first[1].startswith("PK\x03\x04"):
-        raise InputError(f"{path} is a zip archive. Unpack it, and give a .jsonl, .txt or .tsv file from inside.")
     header = [cell.lower() for cell in _cells(first[1])]
     if all(set(names) & set(header) for names in _NAMES.values()):
         yield from _tabbed_rows(lines, header, path)
