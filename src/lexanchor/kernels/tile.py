@@ -79,13 +79,11 @@ class _Step:
         line = pointer(self.builder, row, offset, ir.IntType(8))
         call(self.builder, "llvm.prefetch.p0", ir.VoidType(), line, for_reading, keep_in_level_two, is_data)
 
-    def gradients(self, pairs: list[tuple[Any, Any]], weights: Any, upcoming: list[Any]) -> list[Any]:
+    def gradients(self, pairs: list[tuple[Any, Any]], weights: Any) -> list[Any]:
         """Return each pair's gradient, in every lane. There are no more pairs than lanes."""
         builder, zero = self.builder, _filled(self.vector, 0)
         sums = [cgutils.alloca_once_value(builder, zero) for _ in pairs]
         with self.columns() as (offset, _):
-            for row in upcoming:
-                self.prefetch(row, offset)
             for total, pair in zip(sums, pairs, strict=True):
                 builder.store(_fma(builder, *(self.load(row, offset) for row in pair), builder.load(total)), total)
         chances = _sigmoid(builder, _totals(builder, [builder.load(total) for total in sums]))
@@ -119,10 +117,10 @@ def step(typing: Any, inputs: Any, reads: Any, writes: Any, weights: Any, upcomi
         gradients = []
         for start in range(0, len(pairs), lanes):
             weights = code.load(arguments[3], _I64(4 * start))
-            gradients += code.gradients(pairs[start : start + lanes], weights, [] if start else upcoming[::2])
+            gradients += code.gradients(pairs[start : start + lanes], weights)
         width = len(reads)
         with code.columns() as (offset, _):
-            for row in upcoming[1::2]:
+            for row in upcoming:
                 code.prefetch(row, offset)
             held_inputs, held_outputs = ([code.load(row, offset) for row in rows] for rows in (inputs, reads))
             for i, row in enumerate(inputs):
