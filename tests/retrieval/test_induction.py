@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import lexanchor
 from lexanchor.core.transform import unit_rows
 from lexanchor.retrieval.csls import hubness
-from lexanchor.retrieval.induction import mutual_pairs
+from lexanchor.retrieval.induction import Inducer, mutual_pairs
 
 
 def direct_pairs(source, target):
@@ -54,3 +54,13 @@ def test_induce_dictionary_spells_out_the_pairs():
 def test_mismatched_dimensions_are_refused():
     with pytest.raises(lexanchor.InputError, match="2 dimensions and the target vectors 3"):
         lexanchor.induce_dictionary(lexanchor.Vectors(["a"], [[1, 0]]), lexanchor.Vectors(["b"], [[1, 0, 0]]))
+
+
+def test_an_inducer_gives_what_a_fresh_induction_would():
+    # Large enough for the int8 sweep, where the CPU has it.
+    source, target = random_sides(6000, 7000, 128)
+    inducer = Inducer(3 * target, threads=2)
+    for matrix in (source, source + 0.02 * source[::-1]):
+        found, expected = inducer(matrix), mutual_pairs(unit_rows(matrix), unit_rows(3 * target), threads=1)
+        np.testing.assert_array_equal(found.pairs, expected.pairs)
+        np.testing.assert_array_equal(found.cosines, expected.cosines)

@@ -2,7 +2,6 @@
 
 import threading
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -11,62 +10,21 @@ from threadpoolctl import ThreadpoolController
 
 from lexanchor.core.checks import thread_count
 from lexanchor.core.devices import current_device
-from lexanchor.core.errors import InputError
 from lexanchor.core.types import Floats, Ints
+from lexanchor.kernels import screening_cost, vnni
+from lexanchor.kernels.neighbour_lists import Lists, Lock, finished, offer, start_lists, walk_tiles
+from lexanchor.kernels.neighbour_lists import Neighbours as Neighbours
+from lexanchor.kernels.quantization import Quantized, quantize
+from lexanchor.kernels.screening import Side, raise_floors, screen
 from lexanchor.kernels.simd import LANES, at_least, load, lowest_bit, splat, subtract
-from lexanchor.kernels.threads import run_jobs
 
 # Large enough to hide BLAS's packing of its operands, small enough to be scanned from cache.
 TILE_ROWS = 1024
 TILE_COLUMNS = 768
-_EMPTY = np.iinfo(np.int32).max
-
-
-class Neighbours(NamedTuple):
-    """(n, k) indices and scores, best first; ties go to the lower index."""
-
-    indices: NDArray[np.int32]
-    scores: Floats
-
-
-class _Lists(NamedTuple):
-    """One side's running lists. `floors` and `penalties` are padded, so whole vectors can be read at their ends."""
-
-    indices: NDArray[np.int32]  # (n, k)
-    scores: Floats  # (n, k)
-    depths: Ints  # (n,)
-    floors: Floats  # (n + LANES,) the score that a newcomer must reach
-    penalties: Floats  # (n + LANES,) what this side's members lose in the other side's lists
-
-
-def _start_lists(count: int, others: int, k: int | Ints, penalty: Floats | None) -> _Lists:
-    depths = np.minimum(np.broadcast_to(k, count), others).astype(np.int64)
-    shape = (count, min(int(np.max(k, initial=0)), others))
-    floors = np.full(count + LANES, np.inf, np.float32)
-    floors[:count][depths > 0] = -np.inf
-    penalties = np.zeros(count + LANES, np.float32)
-    if penalty is not None:
-        penalties[:count] = penalty
-    return _Lists(np.full(shape, _EMPTY, np.int32), np.full(shape, -np.inf, np.float32), depths, floors, penalties)
-
-
-# These kernels allocate nothing, and reference counts on arrays that threads share would cost more than the work.
-@njit(cache=True, nogil=True, _nrt=False)
-def _offer(lists: _Lists, owner: int, index: int, score: float) -> None:
-    indices, scores = lists.indices[owner], lists.scores[owner]
-    last = lists.depths[owner] - 1
-    place = last + 1
-    while place > 0 and (score > scores[place - 1] or (score == scores[place - 1] and index < indices[place - 1])):
-        if place <= last:
-            indices[place], scores[place] = indices[place - 1], scores[place - 1]
-        place -= 1
-    if place <= last:
-        indices[place], scores[place] = index, score
-        lists.floors[owner] = scores[last]
 
 
 @njit(cache=True, nogil=True, _nrt=False)
-def _scan(tile: Floats, top: int, left: int, by_row: _Lists, by_column: _Lists) -> None:
+def _scan(tile: Floats, top: int, left: int, by_row: Lists, by_column: Lists) -> None:
     height, width = tile.shape
     column_floors = by_column.floors.ctypes.data + 4 * left
     column_penalties = by_column.penalties.ctypes.data + 4 * left
@@ -85,11 +43,11 @@ def _scan(tile: Floats, top: int, left: int, by_row: _Lists, by_column: _Lists) 
                 for_columns &= inside
                 while for_row:
                     j = start + lowest_bit(for_row)
-                    _offer(by_row, row, left + j, tile[i, j] - by_column.penalties[left + j])
+                    offer(by_row, row, left + j, tile[i, j] - by_column.penalties[left + j])
                     for_row &= for_row - 1
                 while for_columns:
                     j = start + lowest_bit(for_columns)
-                    _offer(by_column, left + j, row, tile[i, j] - row_penalty)
+                    offer(by_column, left + j, row, tile[i, j] - row_penalty)
                     for_columns &= for_columns - 1
                 row_floor = splat(by_row.floors[row])
 
@@ -98,6 +56,89 @@ def _scan(tile: Floats, top: int, left: int, by_row: _Lists, by_column: _Lists) 
 def _blas() -> ThreadpoolController:
     # Finding the loaded libraries takes longer than a small sweep.
     return ThreadpoolController().select(user_api="blas")
+
+
+def _sweep_float32(rows: Floats, columns: Floats, by_row: Lists, by_column: Lists, threads: int) -> None:
+    local = threading.local()
+
+    def scan_tile(top: int, left: int, row_lock: Lock, column_lock: Lock) -> None:
+        block, others = rows[top : top + TILE_ROWS], columns[left : left + TILE_COLUMNS]
+        if not hasattr(local, "buffer"):
+            local.buffer = np.empty(TILE_ROWS * TILE_COLUMNS + LANES, np.float32)
+        tile = local.buffer[: len(block) * len(others)].reshape(len(block), len(others))
+        np.matmul(block, others.T, out=tile)
+        with row_lock, column_lock:
+            _scan(tile, top, left, by_row, by_column)
+
+    walk_tiles(scan_tile, range(0, len(rows), TILE_ROWS), range(0, len(columns), TILE_COLUMNS), threads)
+
+
+class Sweeper:
+    """Sweeps changing rows against columns that must not change.
+
+    It keeps the columns' int8 codes, and starts from the last call's neighbours. That saves time, and never changes
+    the result.
+    """
+
+    def __init__(self, columns: Floats) -> None:
+        self._columns = np.asarray(columns, np.float32)
+        self._quantized: Quantized | None = None
+        self._earlier: list[NDArray[np.int32] | None] = [None, None]
+
+    def __call__(
+        self,
+        rows: Floats,
+        *,
+        row_k: int | Ints,
+        column_k: int | Ints,
+        row_penalty: Floats | None = None,
+        column_penalty: Floats | None = None,
+        threads: int | None = None,
+    ) -> tuple[Neighbours, Neighbours]:
+        """Return what `sweep` does. The caller must not change the indices."""
+        rows, columns = np.asarray(rows, np.float32), self._columns
+        if current_device() == "cuda":
+            from lexanchor.kernels.cuda.sweep import sweep_on_gpu
+
+            return sweep_on_gpu(rows, columns, row_k, column_k, row_penalty, column_penalty)
+        threads = thread_count(threads)
+        by_row = start_lists(len(rows), len(columns), row_k, row_penalty)
+        by_column = start_lists(len(columns), len(rows), column_k, column_penalty)
+        with _blas().limit(limits=1):
+            if sides := self._sides_for_int8(rows, by_row, by_column, threads):
+                for own, other, earlier in zip(sides, sides[::-1], self._earlier, strict=True):
+                    if earlier is not None:
+                        raise_floors(own, other, earlier, threads)
+                screen(*sides, vnni.target_lanes(), threads)
+            else:
+                _sweep_float32(rows, columns, by_row, by_column, threads)
+        found = finished(by_row), finished(by_column)
+        self._earlier = [side.indices for side in found]
+        return found
+
+    def _sides_for_int8(self, rows: Floats, by_row: Lists, by_column: Lists, threads: int) -> tuple[Side, Side] | None:
+        """Return both sides with their codes, or None if the sweep must be, or is faster, in float32."""
+        dim = rows.shape[1]
+        if not (
+            dim == self._columns.shape[1]
+            and dim in vnni.DIMENSIONS
+            and screening_cost.may_pay(by_row, by_column, dim)
+            and vnni.target_lanes()
+            and all(np.isfinite(lists.penalties).all() for lists in (by_row, by_column))
+        ):
+            return None
+        rows, columns = np.ascontiguousarray(rows), np.ascontiguousarray(self._columns)
+        self._quantized = self._quantized or quantize(columns, vnni.PANEL_COLUMNS[vnni.target_lanes()], threads)
+        quantized = quantize(rows, vnni.BLOCK_ROWS, threads, unsigned=True)
+        if quantized is None or self._quantized is None:
+            return None
+        sides = Side(rows, quantized, by_row), Side(columns, self._quantized, by_column)
+        return sides if screening_cost.pays(*sides) else None
+
+
+def products_per_sweep() -> float:
+    """Return about how long a large sweep takes, in bare float32 products."""
+    return 0.35 if vnni.target_lanes() else 1.2
 
 
 def sweep(
@@ -114,37 +155,8 @@ def sweep(
 
     Row i ranks `rows[i] @ columns[j] - column_penalty[j]`, and column j ranks `rows[i] @ columns[j] - row_penalty[i]`.
     A `k` is a depth for the whole side or an array of one for each member; 0 skips it. The result does not depend on
-    the number of threads.
+    the number of threads. Scores are float32 products, also where int8 is used to screen the pairs.
     """
-    rows, columns = np.asarray(rows, np.float32), np.asarray(columns, np.float32)
-    if current_device() == "cuda":
-        from lexanchor.kernels.cuda.sweep import sweep_on_gpu
-
-        return sweep_on_gpu(rows, columns, row_k, column_k, row_penalty, column_penalty)
-    by_row = _start_lists(len(rows), len(columns), row_k, row_penalty)
-    by_column = _start_lists(len(columns), len(rows), column_k, column_penalty)
-    tops, lefts = range(0, len(rows), TILE_ROWS), range(0, len(columns), TILE_COLUMNS)
-    row_locks = {top: threading.Lock() for top in tops}
-    column_locks = {left: threading.Lock() for left in lefts}
-    local = threading.local()
-
-    def scan_tile(corner: tuple[int, int]) -> None:
-        top, left = corner
-        block, others = rows[top : top + TILE_ROWS], columns[left : left + TILE_COLUMNS]
-        if not hasattr(local, "buffer"):
-            local.buffer = np.empty(TILE_ROWS * TILE_COLUMNS + LANES, np.float32)
-        tile = local.buffer[: len(block) * len(others)].reshape(len(block), len(others))
-        np.matmul(block, others.T, out=tile)
-        with row_locks[top], column_locks[left]:
-            _scan(tile, top, left, by_row, by_column)
-
-    # Walking the diagonals keeps tiles that run together on different locks.
-    corners = ((top, lefts[(shift + i) % len(lefts)]) for shift in range(len(lefts)) for i, top in enumerate(tops))
-    with _blas().limit(limits=1):
-        run_jobs(scan_tile, corners, thread_count(threads))
-    # A product that is not a number enters no list, and callers index arrays, also in kernels, with what is returned.
-    for lists in (by_row, by_column):
-        members = np.flatnonzero(lists.depths)
-        if (lists.indices[members, lists.depths[members] - 1] == _EMPTY).any():
-            raise InputError("Some vectors are not finite, so they have no neighbours. Remove them, or train again.")
-    return Neighbours(by_row.indices, by_row.scores), Neighbours(by_column.indices, by_column.scores)
+    return Sweeper(columns)(
+        rows, row_k=row_k, column_k=column_k, row_penalty=row_penalty, column_penalty=column_penalty, threads=threads
+    )

@@ -11,13 +11,14 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, InputWarning
 from lexanchor.core.events import Callback, Note
-from lexanchor.core.transform import Transform, Unit, unit_rows
+from lexanchor.core.transform import Transform, Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.evaluation.bli import evaluate
+from lexanchor.kernels.sweep import products_per_sweep
 from lexanchor.mapping.vecmap import vecmap
 from lexanchor.recipes.train_settings import Init, TrainSettings
-from lexanchor.retrieval.induction import Induced, mutual_pairs
+from lexanchor.retrieval.induction import Induced, Inducer, mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, no_pairs, rejected_pairs, seed_pairs, to_dictionary
 from lexanchor.training import resources
 from lexanchor.training.anchoring import SelfLearning, anchor_source, source_epochs
@@ -104,12 +105,12 @@ class Plan:
         runs = self.anchoring.effective_runs
         sizes = [min(len(side.words), induced_words or len(side.words)) for side in (task.source, task.target)]
         source_run = resources.training_operations(task.source, self.skipgram, self.source_skipgram().epochs)
+        per_term = 2 * products_per_sweep()  # a multiplication and an addition
         work = [
             source_run * (runs + (self.init == "mapping")),
-            # A sweep costs 1.2 products, of two operations a term.
-            2.4 * sizes[0] * sizes[1] * self.skipgram.dim * runs * self.anchoring.reinductions,
+            per_term * sizes[0] * sizes[1] * self.skipgram.dim * runs * self.anchoring.reinductions,
             # The CSLS terms, and the reranker's candidates.
-            4.8 * len(task.source.words) * len(task.target.words) * self.skipgram.dim,
+            2 * per_term * len(task.source.words) * len(task.target.words) * self.skipgram.dim,
         ]
         if isinstance(task.target, Corpus):
             work.append(resources.training_operations(task.target, self.skipgram, self.skipgram.epochs))
@@ -142,10 +143,8 @@ def run_anchoring(task: Task, plan: Plan) -> Alignment:
     target = task.target_vectors(plan.skipgram)
     if plan.init == "mapping":
         pairs = np.concatenate([pairs, task.remembered("mapped-pairs", lambda: mapped_pairs(task, plan, target))])
-    target_unit = unit_rows(target.matrix)
-    return anchor(
-        task, plan, target, pairs, lambda source, _: mutual_pairs(unit_rows(source), target_unit, task.threads)
-    )
+    inducer = Inducer(target.matrix, task.threads)
+    return anchor(task, plan, target, pairs, lambda source, _: inducer(source))
 
 
 def mapped_pairs(task: Task, plan: Plan, target: Vectors) -> Ints:

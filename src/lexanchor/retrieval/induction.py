@@ -9,7 +9,8 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors, check_same_dimension
-from lexanchor.kernels.sweep import sweep
+from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.kernels.sweep import Neighbours, Sweeper, sweep
 from lexanchor.retrieval.csls import NEIGHBOURHOOD
 from lexanchor.retrieval.seeds import to_dictionary
 
@@ -28,10 +29,24 @@ def mutual_pairs(source_unit: Floats, target_unit: Floats, threads: int | None =
     2 cos - r >= cos(i, j*). A target j without i among its ten nearest has r(j) >= cos(i, j), so it scores at most
     cos(i, j) <= cos(i, j*). The winner is therefore among the targets that list i.
     """
-    by_source, by_target = sweep(source_unit, target_unit, row_k=1, column_k=NEIGHBOURHOOD, threads=threads)
+    return _choose(*sweep(source_unit, target_unit, row_k=1, column_k=NEIGHBOURHOOD, threads=threads))
+
+
+class Inducer:
+    """Repeats `mutual_pairs` against one frozen target, reusing earlier work. Earlier calls never change a result."""
+
+    def __init__(self, target: Floats, threads: int | None = None) -> None:
+        self._sweeper, self._threads = Sweeper(unit_rows(target)), threads
+
+    def __call__(self, source: Floats) -> Induced:
+        """Return the pairs for the source's present vectors, of any length."""
+        return _choose(*self._sweeper(unit_rows(source), row_k=1, column_k=NEIGHBOURHOOD, threads=self._threads))
+
+
+def _choose(by_source: Neighbours, by_target: Neighbours) -> Induced:
     if not by_source.indices.size:
         return Induced(np.empty((0, 2), np.int64), np.empty(0, np.float32))
-    mutual = by_target.indices[by_source.indices[:, 0], 0] == np.arange(len(source_unit))
+    mutual = by_target.indices[by_source.indices[:, 0], 0] == np.arange(len(by_source.indices))
     targets, ranks = np.nonzero(mutual[by_target.indices])
     sources, cosines = by_target.indices[targets, ranks], by_target.scores[targets, ranks]
     scores = 2 * cosines - by_target.scores.mean(axis=1, dtype=np.float64)[targets]
@@ -46,9 +61,10 @@ def induce_dictionary(
     """Induce a dictionary from two sets of vectors in one space, as context anchoring does during training.
 
     Raises:
-        InputError: The dimensions differ.
+        InputError: The dimensions differ, or the device cannot be used.
     """
     check_same_dimension(source, target)
+    check_device(device)
     with on_device(device):
         induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), threads)
     return to_dictionary(induced.pairs, source, target)
