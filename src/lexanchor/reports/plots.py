@@ -19,7 +19,7 @@ from lexanchor.evaluation.calibration import calibration_error, reliability
 from lexanchor.evaluation.predictions import Prediction
 from lexanchor.formats.outputs import new_file
 
-_BLUE, _GREY = "#1d5fa8", "#5f6b76"
+_BLUE, GREY = "#1d5fa8", "#5f6b76"
 _CURVES = {
     "p_at_1": "P@1 on the monitored dictionary (%)",
     "validation_p_at_1": "P@1 on the validation pairs (%)",
@@ -49,15 +49,15 @@ def reliability_plot(
     if error is None:
         raise InputError("These predictions have no confidences to plot. Evaluate a model that has a reranker.")
     confidences, accuracies, words = zip(*reliability(predictions), strict=True)
-    with _figure("reliability", 4.4, 5) as figure:
+    with styled_figure("reliability", 4.4, 5) as figure:
         curve, counts = figure.subplots(2, sharex=True, height_ratios=(4, 1))
-        curve.plot((0, 1), (0, 1), "--", color=_GREY, linewidth=1, label="Perfect calibration")
+        curve.plot((0, 1), (0, 1), "--", color=GREY, linewidth=1, label="Perfect calibration")
         curve.plot(confidences, accuracies, "o-", color=_BLUE, clip_on=False, label="Observed")
         curve.set(title=f"Expected calibration error {error:.3f}", ylabel="Share that is right", ylim=(0, 1))
         curve.legend(loc="best", frameon=False)
         counts.bar_label(counts.bar(confidences, words, width=0.04, color=_BLUE), fontsize=8)
         counts.set(xlabel="Confidence of the first candidate", ylabel="Words", xlim=(0, 1), ylim=(0, 1.3 * max(words)))
-        svg = _svg(figure)
+        svg = as_svg(figure)
     if path is not None:
         with new_file(path, overwrite) as draft:
             draft.write_text(svg, encoding="utf-8")
@@ -65,14 +65,14 @@ def reliability_plot(
 
 
 def _curve(history: Sequence[Mapping[str, Any]], key: str) -> str:
-    with _figure(key, 4.4, 3) as figure:
+    with styled_figure(key, 4.4, 3) as figure:
         axes = figure.subplots()
         axes.set_title(_CURVES[key])
         if all("rate" in record for record in history):
             _draw_trials(axes, history, key)
         else:
             _draw_runs(axes, history, key)
-        return _svg(figure)
+        return as_svg(figure)
 
 
 def _draw_trials(axes: Axes, history: Sequence[Mapping[str, Any]], key: str) -> None:
@@ -93,28 +93,29 @@ def _draw_runs(axes: Axes, history: Sequence[Mapping[str, Any]], key: str) -> No
         values = np.array([record.get(key) for _, record in records], float)  # None becomes NaN, a gap
         axes.plot(steps, values, color=_BLUE, marker=marker, markersize=3.5)
         if place:
-            axes.axvline(steps[0] - 0.5, color=_GREY, linestyle="--", linewidth=1)
+            axes.axvline(steps[0] - 0.5, color=GREY, linestyle="--", linewidth=1)
         if run is not None and len(runs) > 1:
             middle = (steps[0] + steps[-1]) / 2
-            axes.text(middle, 0.03, f"run {run}", color=_GREY, ha="center", transform=axes.get_xaxis_transform())
+            axes.text(middle, 0.03, f"run {run}", color=GREY, ha="center", transform=axes.get_xaxis_transform())
     axes.margins(y=0.15)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     axes.set_xlabel("Re-induction" if "run" in history[-1] else "Step")
 
 
 @contextmanager
-def _figure(name: str, width: float, height: float) -> Iterator[Figure]:
+def styled_figure(name: str, width: float, height: float) -> Iterator[Figure]:
     """Yield a figure in our style, whatever the user's is. Its name keeps its ids apart from other figures'."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": name, "font.size": 9})
         matplotlib.rc("axes.spines", top=False, right=False)
-        matplotlib.rc("axes", grid=True, axisbelow=True, titlesize=10, titlelocation="left", edgecolor=_GREY)
+        matplotlib.rc("axes", grid=True, axisbelow=True, titlesize=10, titlelocation="left", edgecolor=GREY)
         matplotlib.rc("grid", color="#e8ebee")
         yield Figure((width, height), layout="constrained")
 
 
-def _svg(figure: Figure) -> str:
+def as_svg(figure: Figure) -> str:
+    """Return the figure as SVG, the same for the same data."""
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     svg = text.getvalue()

@@ -1,0 +1,162 @@
+"""A table's rows and columns, and the steps behind each cell."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import asdict, dataclass, field
+
+from lexanchor.core.errors import import_extra
+from lexanchor.experiments.planner import Planner, Trial
+from lexanchor.experiments.steps import Step
+from lexanchor.experiments.study import Lemmatize, Table, languages_of
+
+UNALIGNED = "Unaligned (control)"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A heading, and what it stands for. Columns of one `group` are averaged; None is in no average."""
+
+    heading: str
+    pair: str
+    reverse: bool = False
+    lemmatize: Lemmatize = "none"
+    group: str | None = ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell's steps, one for each seed; and the evaluations that tell whether its model diverged."""
+
+    steps: tuple[Step, ...] = ()
+    judges: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table before it has figures. A skipped system's slots are empty."""
+
+    name: str
+    table: Table
+    columns: list[Column]
+    rows: dict[str, list[Slot]] = field(default_factory=dict)
+
+    def goals(self) -> Iterator[Step]:
+        """Yield the steps that the table shows, in reading order."""
+        return (step for row in self.rows.values() for slot in row for step in (*slot.steps, *slot.judges))
+
+
+def plan_grid(name: str, planner: Planner, skipped: Collection[str]) -> Grid:
+    """Return the grid of the study's table `name`."""
+    table = planner.study.tables[name]
+    grid, cells = Grid(name, table, _columns(table)), _Cells(planner, table)
+    kinds: dict[str, Callable[[str, Column], Slot]] = {
+        "bli": cells.scores,
+        "seed-size": cells.first_runs,
+        "curves": cells.models,
+        "lemma-test": cells.comparison,
+        "xnli": cells.transfer,
+    }
+    rows = [(system, kinds[table.kind]) for system in table.systems]
+    if table.baseline is not None:
+        rows.append((table.baseline, cells.scores))
+    for system, slot in rows:
+        grid.rows[system] = [Slot() if system in skipped else slot(system, column) for column in grid.columns]
+    if table.kind == "xnli":
+        grid.rows[UNALIGNED] = [cells.transfer(None, column) for column in grid.columns]
+    return grid
+
+
+def _columns(table: Table) -> list[Column]:
+    if table.kind == "xnli":
+        english = Column(languages_of(table.pairs[0])[1], table.pairs[0], reverse=True, group=None)
+        return [english, *(Column(languages_of(pair)[0], pair) for pair in table.pairs)]
+    if table.kind == "seed-size":
+        return [Column(pair, pair, group=None) for pair in table.pairs]
+    columns = []
+    for pair in table.pairs:
+        for reverse in (direction == "reverse" for direction in table.directions):
+            for way in table.lemmatize:
+                suffix = "" if table.lemmatize == ("none",) else f" {way}"
+                group = None if table.kind == "lemma-test" else suffix
+                columns.append(Column("→".join(languages_of(pair, reverse)) + suffix, pair, reverse, way, group))
+    return columns
+
+
+class _Cells:
+    def __init__(self, planner: Planner, table: Table) -> None:
+        self._planner, self._table = planner, table
+        self._study, self._inputs = planner.study, planner.inputs
+
+    def models(self, system: str, column: Column) -> Slot:
+        return Slot(tuple(self._planner.model(Trial(system, column.pair, seed)) for seed in self._table.seeds))
+
+    def first_runs(self, system: str, column: Column) -> Slot:
+        return Slot(tuple(step.inputs.get("first", step) for step in self.models(system, column).steps))
+
+    def scores(self, system: str, column: Column) -> Slot:
+        return Slot(tuple(self._evaluation(system, column, column.lemmatize, seed) for seed in self._table.seeds))
+
+    def comparison(self, system: str, column: Column) -> Slot:
+        ways: tuple[Lemmatize, ...] = ("pre", "post")
+        inputs = {
+            f"{way} {run}": self._evaluation(system, column, way, seed)
+            for run, seed in enumerate(self._table.seeds)
+            for way in ways
+        }
+        runs = len(self._table.seeds)
+        label = f"compare {system}, {column.heading}, {runs} seed{'s' * (runs > 1)}"
+        return Slot((Step("compare", label, {"runs": runs}, inputs),), tuple(inputs.values()))
+
+    def transfer(self, system: str | None, column: Column) -> Slot:
+        """Score XNLI in the column's language; with no system, on that language's own vectors."""
+        name, steps = languages_of(column.pair, column.reverse)[0], []
+        aligned = system is not None and not column.reverse
+        for seed in self._table.seeds:
+            inputs = {"classifier": self._classifier(languages_of(column.pair)[1], seed)}
+            if system is not None and aligned:
+                inputs["model"] = self._planner.model(Trial(system, column.pair, seed))
+            else:
+                inputs["vectors"] = self._planner.vectors(name, seed)
+            label = f"score XNLI in {name}, {system if aligned else 'own vectors'}, seed {seed}"
+            settings = {"unaligned": system is None and not column.reverse}
+            steps.append(Step("xnli-evaluate", label, settings, inputs, {"test": self._inputs.nli("test", name)}))
+        if system is None or not aligned or self._study.dictionaries.test is None:
+            return Slot(tuple(steps))
+        return Slot(tuple(steps), self.scores(system, column).steps)
+
+    def _classifier(self, name: str, seed: int) -> Step:
+        import_extra("torch", "xnli", "The XNLI classifier")
+        assert self._study.xnli is not None
+        settings = {"settings": asdict(self._study.xnli.settings), "seed": seed}
+        files = {part: self._inputs.nli(part, name) for part in ("train", "dev")}
+        english = {"english": self._planner.vectors(name, seed)}
+        return Step("xnli-train", f"train the XNLI classifier, seed {seed}", settings, english, files)
+
+    def _evaluation(self, system: str, column: Column, way: Lemmatize, seed: int) -> Step:
+        source, target = languages_of(column.pair, column.reverse)
+        lemmatizer, files = self._inputs.lemmatizer(target) if way == "post" else ({}, {})
+        inputs = {"model": self._planner.model(Trial(system, column.pair, seed, lemmas=way == "pre"))}
+        if self._table.lemmatize_test:
+            inputs["gold"] = self._test_of_lemmas(column)
+        else:
+            files["gold"] = self._inputs.dictionary("test", source, target)
+        settings = {
+            "reverse": column.reverse,
+            "retrieval": self._study.systems[system].retrieval,
+            "no_identical": self._table.no_identical,
+            "lemmatize_output": way == "post",
+        }
+        how = ("" if way == "none" else f" {way}") + (" without identical words" if self._table.no_identical else "")
+        label = f"evaluate {system}, {source}→{target}{how}, seed {seed}"
+        return Step("evaluate", label, settings | lemmatizer, inputs, files)
+
+    def _test_of_lemmas(self, column: Column) -> Step:
+        names = languages_of(column.pair, column.reverse)
+        settings: dict[str, object] = {"reverse": column.reverse}
+        files = {"test": self._inputs.dictionary("test", *names)}
+        if self._study.dictionaries.train is not None:
+            files["train"] = self._inputs.dictionary("train", *languages_of(column.pair))
+        for side, name in zip(("source", "target"), names, strict=True):
+            lemmatizer, table = self._inputs.lemmatizer(name, f"{side}_lemmatizer")
+            settings |= {f"{side}_text": self._inputs.text(name), **lemmatizer}
+            files |= table
+        return Step("lemmatize-test", f"lemmatise the test pairs, {'→'.join(names)}", settings, files=files)

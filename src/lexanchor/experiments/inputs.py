@@ -1,0 +1,85 @@
+"""The user's files: found, tried and hashed once each, before any work."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lexanchor.core.errors import InputError
+from lexanchor.core.text_settings import TextSettings
+from lexanchor.experiments.schema import located
+from lexanchor.experiments.steps import InputFile
+from lexanchor.experiments.study import TEXT_KEYS, Study
+from lexanchor.formats.dictionary_files import read_dictionary
+from lexanchor.formats.nli_files import read_nli
+from lexanchor.formats.vector_files import read_vectors
+from lexanchor.recipes.runs import CorpusInput
+from lexanchor.text.lemmatizers import lemmatizer_name, load_lemmatizer
+from lexanchor.text.segmenters import segmenter
+
+
+class Inputs:
+    """The files that a study names, relative to the folder `data`."""
+
+    def __init__(self, study: Study, data: Path) -> None:
+        self._study, self._data = study, data
+        self._files: dict[Path, InputFile] = {}
+        self._tried: set[tuple[Path, str]] = set()
+
+    def text(self, name: str) -> dict[str, Any]:
+        """Return a language's text settings but for the lemmatiser, with the defaults filled in."""
+        text = TextSettings(name, **self._study.languages[name].text())
+        return {key: getattr(text, key) for key in ("language", *TEXT_KEYS)}
+
+    def corpus(self, name: str) -> InputFile:
+        """Return a language's corpus."""
+        language, text = self._study.languages[name], TextSettings(**self.text(name))
+        trial = lambda path: (CorpusInput(path, text, language.encoding), segmenter(text))  # noqa: E731
+        return self._file(f"languages: {name}: corpus", language.corpus, trial)
+
+    def vectors(self, name: str, lemmas: bool) -> InputFile:
+        """Return a language's finished vectors."""
+        language, key = self._study.languages[name], "lemma_vectors" if lemmas else "vectors"
+        trial = lambda path: read_vectors(path, encoding=language.encoding, max_vocab=1)  # noqa: E731
+        return self._file(f"languages: {name}: {key}", getattr(language, key), trial)
+
+    def lemmatizer(self, name: str, key: str = "lemmatizer") -> tuple[dict[str, str], dict[str, InputFile]]:
+        """Return a language's lemmatiser as a step's settings and files: a library by name, a table by content."""
+        place, choice = f"languages: {name}: lemmatizer", self._study.languages[name].lemmatizer
+        if (self._data / choice).exists():
+            trial = lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path)))  # noqa: E731
+            return {}, {key: self._file(place, choice, trial)}
+        with located(place):
+            if Path(choice).exists():
+                raise InputError(f"{self._data / choice} does not exist. Give the path from the data folder.")
+            return {key: lemmatizer_name(TextSettings(name, lemmatizer=choice))}, {}
+
+    def dictionary(self, part: str, source: str, target: str) -> InputFile:
+        """Return the "train" or "test" dictionary of one direction."""
+        path = _filled(getattr(self._study.dictionaries, part), src=source, tgt=target)
+        return self._file(f"dictionaries: {part}", path, read_dictionary)
+
+    def nli(self, part: str, name: str) -> InputFile:
+        """Return a language's "train", "dev" or "test" sentence pairs."""
+        path = _filled(getattr(self._study.xnli, part), lang=name)
+        return self._file(f"xnli: {part} ({name})", path, lambda path: read_nli(path, name, "utf-8"))
+
+    def _file(self, place: str, given: str | None, trial: Callable[[Path], object]) -> InputFile:
+        path = (self._data / Path(given or "").expanduser()).absolute()
+        if (path, place) not in self._tried:
+            with located(place):
+                if not given or not path.exists():
+                    raise InputError(f"{path} does not exist. Check the name, and give the data folder with --data.")
+                trial(path)
+                if path not in self._files:
+                    self._files[path] = InputFile.at(path)
+            self._tried.add((path, place))
+        return self._files[path]
+
+    def paths(self) -> list[Path]:
+        """Return all that were asked for."""
+        return list(self._files)
+
+
+def _filled(pattern: str, **names: str) -> str:
+    return re.sub(r"\{(\w+)\}", lambda match: names.get(match[1], match[0]), pattern)

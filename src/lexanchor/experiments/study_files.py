@@ -1,0 +1,157 @@
+"""Reading a study file, and refusing whatever is wrong in it before its data is looked at."""
+
+import re
+import tomllib
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from lexanchor.core.checks import check_integer
+from lexanchor.core.errors import InputError
+from lexanchor.core.types import PathLike
+from lexanchor.experiments.schema import build, check_known, located
+from lexanchor.experiments.study import RECIPES, Language, Study, System, Table, languages_of
+from lexanchor.experiments.systems import method_settings
+from lexanchor.formats.streams import open_text
+
+_FOR_EVERY_KIND = ("kind", "title", "systems", "pairs", "seeds")
+_FOR_KIND = {
+    "bli": ("directions", "lemmatize", "metric", "no_identical", "lemmatize_test"),
+    "lemma-test": ("directions", "no_identical", "lemmatize_test"),
+    "curves": ("baseline",),
+}
+_KEEP_THE_TARGET = ("anchoring", "procrustes", "muse", "rcsls", "icp")
+
+
+def read_study(path: PathLike) -> Study:
+    """Return the study, with each table's pairs and seeds filled in."""
+    with open_text(path) as file:
+        text = file.read()
+    with located(path):
+        try:
+            document = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"this is not valid TOML: {error}.") from None
+        study = build(Study, document)
+        if not study.tables:
+            raise InputError("there are no tables to make. Add one, such as [tables.accuracy].")
+        tables = {
+            name: replace(table, pairs=table.pairs or study.pairs, seeds=table.seeds or study.seeds)
+            for name, table in study.tables.items()
+        }
+        study = replace(study, tables=tables)
+        _check(study, document)
+    return study
+
+
+def _check(study: Study, document: dict[str, Any]) -> None:
+    for name, language in study.languages.items():
+        with located(f"languages: {name}"):
+            _check_language(name, language)
+    for name, system in study.systems.items():
+        with located(f"systems: {name}"):
+            _check_system(system, study)
+    for name, table in study.tables.items():
+        with located(f"tables: {name}"):
+            _check_table(name, table, document["tables"][name], study)
+    for part in ("train", "test"):
+        with located(f"dictionaries: {part}"):
+            _check_pattern(getattr(study.dictionaries, part), ("src", "tgt"), _directions(study, part) > 1)
+    if study.xnli is not None:
+        with located("xnli: test"):
+            _check_pattern(study.xnli.test, ("lang",), several=False)  # XNLI is published as one file
+
+
+def _check_language(name: str, language: Language) -> None:
+    if not re.fullmatch(r"\w+", name):
+        raise InputError("a language's name is its code, such as en or pt_BR, without a hyphen.")
+    if (language.corpus is None) == (language.vectors is None):
+        raise InputError("give either corpus or vectors.")
+    if language.corpus is not None and language.lemma_vectors is not None:
+        raise InputError("lemma_vectors does not apply to a corpus, which is lemmatised here. Leave it out.")
+
+
+def _check_system(system: System, study: Study) -> None:
+    method_settings(system, study)
+    if system.supervised and study.dictionaries.train is None:
+        raise InputError("a supervised system needs seed pairs. Add train to [dictionaries].")
+    if system.mapping is not None:
+        check_known("system", system.mapping, study.systems)
+        if study.systems[system.mapping].method in RECIPES:
+            raise InputError(f"mapping must name a system that maps finished vectors, and {system.mapping!r} trains.")
+
+
+def _check_table(name: str, table: Table, given: Collection[str], study: Study) -> None:
+    if not re.fullmatch(r"\w[-\w]*", name) or name.lower() == "steps":
+        raise InputError("a table's name becomes a file's. Use letters, digits and hyphens, and not 'steps'.")
+    for key in given:
+        if key not in (*_FOR_EVERY_KIND, *_FOR_KIND.get(table.kind, ())):
+            raise InputError(f"{key} does not apply to the kind {table.kind!r}. Leave it out.")
+    if not table.pairs:
+        raise InputError('there are no language pairs. Add, here or at the top, pairs = ["es-en"].')
+    for seed in table.seeds:
+        check_integer("a seed", seed, 0, 2**31 - 1)
+    if table.kind not in ("seed-size", "xnli") and study.dictionaries.test is None:
+        raise InputError("there is nothing to test on. Add test to [dictionaries].")
+    names = (*table.systems, *([] if table.baseline is None else [table.baseline]))
+    for each in names:
+        check_known("system", each, study.systems)
+    for pair in table.pairs:
+        _check_pair(pair, table, [study.systems[each].method for each in names], study)
+    for each in table.systems:
+        _check_row(each, table, study)
+    if table.kind == "xnli" and study.xnli is None:
+        raise InputError("there is no data for the classifier. Add [xnli], with train, dev and test.")
+    if table.kind == "xnli" and len({languages_of(pair)[1] for pair in table.pairs}) > 1:
+        raise InputError("one classifier serves the table, so its pairs must all have the same target.")
+
+
+def _check_pair(pair: str, table: Table, methods: Collection[str], study: Study) -> None:
+    if pair.count("-") != 1 or len(set(languages_of(pair))) == 1:
+        raise InputError(f'{pair!r} is not a pair. Join two languages with a hyphen, as in "es-en".')
+    for name in languages_of(pair):
+        check_known("language", name, study.languages)
+        language = study.languages[name]
+        if language.corpus is not None:
+            continue
+        if trained := [method for method in methods if method in RECIPES]:
+            raise InputError(f"{trained[0]} trains on text, and the language {name} has only vectors. Give its corpus.")
+        if (table.kind == "lemma-test" or "pre" in table.lemmatize) and language.lemma_vectors is None:
+            raise InputError(f"pre-alignment lemmatisation needs a corpus or lemma_vectors for the language {name}.")
+
+
+def _check_row(name: str, table: Table, study: Study) -> None:
+    method = study.systems[name].method
+    if table.kind == "xnli" and method not in _KEEP_THE_TARGET:
+        raise InputError(
+            f"{name!r} does not keep the target vectors that the classifier is trained on. "
+            f"Use one of: {', '.join(_KEEP_THE_TARGET)}."
+        )
+    if table.kind in ("seed-size", "curves") and method != "anchoring":
+        raise InputError(f"the kind {table.kind!r} is for the method anchoring, and {name!r} uses {method}.")
+    if table.kind == "curves" and not method_settings(study.systems[name], study).reinductions:
+        raise InputError(f"{name!r} has no re-inductions, so it has no curve. Leave it out.")
+
+
+def _directions(study: Study, part: str) -> int:
+    """Return how many different dictionaries one pattern has to stand for."""
+    return len(
+        {
+            languages_of(pair, part == "test" and direction == "reverse")
+            for table in study.tables.values()
+            for pair in table.pairs
+            for direction in table.directions
+            if part == "test" or any(study.systems[name].supervised for name in table.systems)
+        }
+    )
+
+
+def _check_pattern(pattern: str | None, placeholders: Collection[str], several: bool) -> None:
+    if pattern is None:
+        return
+    found = re.findall(r"\{([^{}]*)\}", pattern)
+    for name in found:
+        check_known("placeholder", name, placeholders)
+    if several and not found:
+        wanted = " and ".join(f"{{{name}}}" for name in placeholders)
+        raise InputError(f"one file cannot serve several languages. Put {wanted} in the path.")
