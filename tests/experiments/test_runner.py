@@ -1,0 +1,236 @@
+import csv
+import json
+import shutil
+
+import numpy as np
+import pytest
+from languages import GOLD, SHARED, SOURCE, TARGET
+
+import lexanchor
+from lexanchor.experiments import actions
+
+
+def done(results):
+    return [step["key"].rsplit("-", 1)[0] for step in results.steps if step["status"] == "done"]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def model_of(bench, results, label):
+    return lexanchor.load(bench.cache / next(step["key"] for step in results.steps if step["step"] == label) / "model")
+
+
+def test_shared_steps_run_once_and_the_table_holds_their_scores(reference):
+    bench, results = reference
+    trained = [action for action in done(results) if action != "evaluate"]
+    assert trained == ["encode", "embed", "encode", "embed", "map", "anchor", "restart"]
+    assert all(step["cpu_seconds"] >= 0 for step in results.steps)
+    row = read_csv(results.folder / "main.csv")[2]
+    model = model_of(bench, results, "restart anchored, xx-yy, seed 0")
+    forward = lexanchor.evaluate(model, bench.folder / "xx-yy.test.txt").p_at_1_copy
+    reverse = lexanchor.evaluate(model, bench.folder / "yy-xx.test.txt", reverse=True).p_at_1_copy
+    assert forward > 95
+    assert [float(row[name]) for name in ("xx→yy", "yy→xx", "avg")] == pytest.approx(
+        [forward, reverse, (forward + reverse) / 2], abs=0.01
+    )
+    assert (results.folder / "main.md").read_text(encoding="utf-8") == results.tables["main"]
+    assert [(each["run"], each["step"]) for each in model.history] == [(r, s) for r in (1, 2) for s in (1, 2, 3, 4)]
+    assert (model.settings["runs"], model.settings["seed_pairs"], model.seed.pairs) == (2, SHARED, [])
+
+
+def test_a_first_run_is_what_train_gives(reference, corpora):
+    settings = lexanchor.TrainSettings(recipe="anchoring", dim=32, window=2, sample=0, epochs=3, runs=1, reinductions=4)
+    trained = lexanchor.train(*corpora, settings, threads=1)
+    assert np.array_equal(model_of(*reference, "anchor once, xx-yy, seed 0").source.matrix, trained.source.matrix)
+
+
+def test_names_threads_and_spelled_out_defaults_are_in_no_key(warm):
+    edits = {"once": "single", "epochs = 3": "epochs = 3.0\nnegatives = 10"}
+    assert done(warm.run(edits=edits, threads=2)) == []
+    other = lexanchor.run_experiment(warm.study(name="other"), warm.folder / "elsewhere", cache=warm.cache)
+    assert done(other) == []
+
+
+def test_an_edit_recomputes_only_what_it_changes(warm):
+    assert done(warm.run(edits={"runs = 2": "runs = 3"})) == ["restart", "evaluate", "evaluate"]
+    with (warm.folder / "yy-xx.test.txt").open("a") as file:
+        file.write(f"{TARGET[0]}\t{SOURCE[0]}\n")
+    assert done(warm.run()) == ["evaluate"] * 3
+
+
+def test_deleted_models_are_not_rebuilt_for_scores_that_are_kept(warm, reference):
+    for folder in warm.cache.glob("restart-*"):
+        shutil.rmtree(folder)
+    results = warm.run()
+    assert (done(results), results.tables) == ([], reference[1].tables)
+
+
+def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, reference):
+    def stop(event):
+        if isinstance(event, lexanchor.Reinduction) and event.step == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bench.run(callback=stop, checkpoint_seconds=0)
+    rows = read_csv(bench.output / "study" / "main.csv")
+    assert [row["avg"] == "not run" for row in rows] == [False, True, True]
+    events = []
+    results = bench.run(callback=events.append)
+    assert [event.step for event in events if isinstance(event, lexanchor.Reinduction)] == [3, 4, 1, 2, 3, 4]
+    assert (results.tables, bench.models()) == (reference[1].tables, reference[0].models())
+    assert not list(bench.cache.glob("*.unfinished"))
+
+
+def test_a_failure_reaches_only_its_cells_and_is_tried_again(warm, cli, monkeypatch):
+    study = warm.study(edits={"runs = 2": "runs = 3", "supervised = true": 'init = "identical"'})
+    with monkeypatch.context() as patch:
+        patch.setitem(actions.ACTIONS, "map", lambda job: 1 / 0)
+        failed = cli("experiment", study, "-o", warm.output, "--threads", 1)
+    assert failed.status == 1
+    assert "Error: map mapped, xx-yy, seed 0: ZeroDivisionError" in failed.stderr
+    assert "| mapped | failed | failed | failed |" in failed.stdout
+    assert failed.stdout.count("failed") == 3
+    statuses = [row["status"] for row in read_csv(warm.output / "study" / "steps.csv")]
+    assert (statuses.count("failed"), statuses.count("blocked")) == (1, 2)
+    again = cli("experiment", study, "-o", warm.output, "--threads", 1)
+    assert (again.status, "failed" in again.stdout) == (0, False)
+    assert "after 3 step(s)" in again.stderr
+
+
+def test_a_file_that_changes_in_mid_study_is_not_cached_under_its_old_content(bench):
+    def edit(event):
+        if event == lexanchor.Note("[1/13] encode xx, up to 200,000 words"):
+            (bench.folder / "xx.txt").write_text("other text\n")
+
+    results = bench.run(callback=edit)
+    assert ["changed after the study began" in cause for cause in results.failures.values()] == [True]
+
+
+def test_a_dry_run_lists_steps_and_writes_nothing(warm, cli):
+    outcome = cli("experiment", warm.study(edits={"runs = 2": "runs = 3"}), "-o", warm.output, "--dry-run")
+    statuses = [line.split("\t")[0] for line in outcome.stdout.splitlines()]
+    assert (outcome.status, statuses) == (0, ["cached"] * 10 + ["to do"] * 3)
+    assert list(warm.output.iterdir()) == [warm.cache]
+
+
+def test_tables_and_systems_can_be_left_out(bench):
+    results = bench.run('[tables.few]\nsystems = ["once", "mapped"]', tables=["few"], skip=["once"])
+    assert list(results.tables) == ["few"]
+    assert "| once | not run |" in results.tables["few"]
+    assert "anchor" not in done(results)
+
+
+def test_seed_sizes_and_curves_come_from_the_same_models(warm):
+    more = """
+        [systems.induced]
+        method = "anchoring"
+        init = "mapping"
+        mapping = "mapped"
+        [tables.sizes]
+        kind = "seed-size"
+        systems = ["anchored", "induced"]
+        [tables.figure]
+        kind = "curves"
+        systems = ["anchored", "induced"]
+        baseline = "mapped"
+    """
+    results = warm.run(more)
+    assert (done(results).count("anchor"), done(results).count("restart")) == (2, 2)
+    induced = json.loads(next(warm.cache.glob("induce-*/step.json")).read_bytes())["values"]["pairs"]
+    assert [float(row["xx-yy"]) for row in read_csv(results.folder / "sizes.csv")] == [SHARED, induced]
+    curve = [run for run in results.runs if (run["table"], run["system"]) == ("figure", "anchored")]
+    assert [point["run"] for point in curve] == [1] * 4 + [2] * 4
+    assert curve[0]["p_at_1"] < curve[-1]["p_at_1"]
+    svg = (results.folder / "figure.svg").read_text(encoding="utf-8")
+    assert all(f">{name}<" in svg for name in ("anchored", "induced", "mapped", "Restart"))
+
+
+LEMMAS = """
+[tables.lemmas]
+systems = ["mapped"]
+seeds = [0, 1, 2]
+lemmatize = ["pre", "post"]
+lemmatize_test = true
+metric = "p_at_1_strict"
+[tables.test]
+kind = "lemma-test"
+systems = ["mapped"]
+seeds = [0, 1, 2]
+lemmatize_test = true
+"""
+
+
+def test_lemmatisation_is_averaged_and_paired_over_seeds(warm):
+    results = warm.run(LEMMAS)
+    pre, post = (
+        np.array([run["p_at_1_strict"] for run in results.runs if run["column"] == f"xx→yy {way}"])
+        for way in ("pre", "post")
+    )
+    assert {run["words"] for run in results.runs if run["table"] != "main"} == {len(GOLD) - 100 - 20}
+    (means,), (test,) = (read_csv(results.folder / f"{name}.csv") for name in ("lemmas", "test"))
+    assert float(means["xx→yy pre"]) == pytest.approx(pre.mean(), abs=0.01)
+    assert pre.min() - 0.01 <= float(means["xx→yy pre low"]) < float(means["xx→yy pre high"]) <= pre.max() + 0.01
+    assert float(test["xx→yy"]) == pytest.approx((pre - post).mean(), abs=0.01)
+    assert results.runs[-1]["over"] == "runs"
+
+
+def test_seeds_that_change_nothing_are_tested_over_words(warm):
+    for folder in warm.cache.glob("embed-*"):
+        vectors = lexanchor.load(folder / "vectors")
+        lexanchor.write_vectors(vectors, warm.folder / f"{vectors.text.language}.vec")
+    edits = {f'corpus = "{name}.txt"': f'vectors = "{name}.vec", lemma_vectors = "{name}.vec"' for name in ("xx", "yy")}
+    results = warm.run(LEMMAS, edits | {', "once", "anchored"': ""})
+    assert (results.failures, results.runs[-1]["over"]) == ({}, "words")
+    assert "†" in results.tables["test"]
+
+
+def test_a_wrong_seed_is_marked_as_diverged(warm):
+    pairs = zip(SOURCE[40:140], TARGET[139:39:-1], strict=True)
+    (warm.folder / "xx-yy.train.txt").write_text("".join(f"{left} {right}\n" for left, right in pairs))
+    results = warm.run()
+    assert [row["diverged"] for row in read_csv(results.folder / "main.csv")] == ["xx→yy; yy→xx", "", ""]
+    assert results.tables["main"].count("\\*") == 2
+
+
+def test_recipes_that_train_both_languages(warm):
+    more = """
+        [systems.joint]
+        method = "joint-align"
+        settings = { dim = 16, epochs = 1, buckets = 1000 }
+        [systems.tuned]
+        method = "tuned-1"
+        retrieval = "rerank"
+        settings = { dim = 32, window = 2, sample = 0, epochs = 3, runs = 1 }
+        [tables.recipes]
+        systems = ["joint", "tuned"]
+    """
+    results = warm.run(more, tables=["recipes"])
+    assert (results.failures, [run["system"] for run in results.runs]) == ({}, ["joint", "tuned"])
+    assert results.runs[1]["signature"].startswith("retrieval:rerank")
+    assert results.runs[1]["p_at_1"] > 90
+
+
+def test_one_classifier_serves_every_system_and_the_control(warm):
+    pytest.importorskip("torch")
+    labels = ("entailment", "neutral", "contradiction")
+    for name, words in (("xx", SOURCE), ("yy", TARGET)):
+        lines = (f"{words[50 + i % 3]}\t{words[50 + i % 3]}\t{labels[i % 3]}\n" for i in range(90))
+        (warm.folder / f"nli.{name}.tsv").write_text("".join(lines))
+    more = """
+        [xnli]
+        train = "nli.yy.tsv"
+        dev = "nli.yy.tsv"
+        test = "nli.{lang}.tsv"
+        settings = { hidden = 16, epochs = 8, patience = 8, dropout = 0, learning_rate = 0.02 }
+        [tables.transfer]
+        kind = "xnli"
+        systems = ["mapped", "anchored"]
+    """
+    results = warm.run(more, tables=["transfer"])
+    assert done(results) == ["xnli-train"] + ["xnli-evaluate"] * 4
+    roles = [run["signature"].split("|")[0].removeprefix("vectors:") for run in results.runs]
+    assert roles == ["english", "procrustes", "english", "anchoring", "english", "unaligned"]
+    assert "| anchored | 100.0 | 100.0 |" in results.tables["transfer"]

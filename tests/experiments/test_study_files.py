@@ -1,0 +1,116 @@
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+import lexanchor
+from lexanchor.experiments.study import languages_of
+from lexanchor.experiments.study_files import read_study
+
+STUDIES = sorted((Path(__file__).parents[2] / "studies").glob("*.toml"))
+ONCE = '{ method = "anchoring", settings = { runs = 1 } }'
+BOTH_WAYS = 'directions = ["forward", "reverse"]'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("window", "windw", "skipgram: there is no key 'windw'. Did you mean 'window'?"),
+        ("[tables.main]", "[table.main]", "Did you mean 'tables'?"),
+        ("dim = 32", 'dim = "32"', "dim: must be a whole number, not '32'"),
+        ("dim = 32", "dim = true", "dim: must be a whole number"),
+        ("dim = 32", "dim = 0", "dim must be from 1"),
+        ("dim = 32", "dim = ", "not valid TOML"),
+        ('"procrustes"', '"procrustres"', "Did you mean 'procrustes'?"),
+        ('method = "procrustes", ', "", "systems: mapped: the key 'method' is missing"),
+        ('"once", ', '"Once", ', "Did you mean 'once'?"),
+        ('"once", ', '"once", "once", ', "'once' is listed twice"),
+        ('["xx-yy"]', '"xx-yy"', "must be a list"),
+        ('["xx-yy"]', '["xx_yy"]', "is not a pair"),
+        ('["xx-yy"]', '["xx-zz"]', "there is no language 'zz'"),
+        ('["xx-yy"]', '["xx-yy"]\nseeds = [-1]', "a seed must be from 0"),
+        ("xx.txt", "xz.txt", "xz.txt does not exist"),
+        ('corpus = "xx.txt"', 'vectors = "xx.vec"', "the language xx has only vectors"),
+        ("{src}-{tgt}.test", "{source}-{tgt}.test", "there is no placeholder 'source'"),
+        ("{src}-{tgt}.test", "xx-yy.test", "one file cannot serve several languages"),
+        ('train = "{src}-{tgt}.train.txt"', "", "Add train to [dictionaries]"),
+        ("runs = 1", "dim = 8", "systems: once: settings: there is no key 'dim'"),
+        ("supervised = true", 'init = "none"', "procrustes needs a seed"),
+        (ONCE, '{ method = "anchoring", self_learning = false }', "self_learning does not apply to anchoring"),
+        (ONCE, '{ method = "anchoring", mapping = "mapped" }', 'mapping applies only with init = "mapping"'),
+        (ONCE, '{ method = "vecmap", init = "mapping" }', "does not apply to vecmap"),
+        (ONCE, '{ method = "muse", settings = { restarts = 2 } }', "there is no key 'restarts'"),
+        (BOTH_WAYS, 'baseline = "mapped"', "baseline does not apply to the kind 'bli'"),
+        (BOTH_WAYS, 'kind = "curves"', "is for the method anchoring"),
+        (BOTH_WAYS, 'kind = "xnli"', "Add [xnli]"),
+        ("[tables.main]", '[tables."../main"]', "a table's name becomes a file's"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(bench, old, new, message):
+    with pytest.raises(lexanchor.InputError, match=f"study.toml: .*{re.escape(message)}"):
+        bench.run(edits={old: new})
+    assert not bench.output.exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "edits", "options", "extra"),
+    [
+        ("gensim", {ONCE: '{ method = "joint-align" }'}, {}, "joint-align"),
+        ("torch", {ONCE: '{ method = "muse", init = "none" }'}, {}, "adversarial"),
+        ("rjieba", {'"xx.txt"': '"xx.txt", tokenizer = "jieba"'}, {}, "chinese"),
+        ("distributed", {}, {"scheduler": "tcp://127.0.0.1:1"}, "cluster"),
+    ],
+)
+def test_a_missing_extra_is_named_before_any_work(bench, monkeypatch, module, edits, options, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(lexanchor.InputError, match=f"'{extra}' extra"):
+        bench.run(edits=edits, **options)
+    assert not bench.output.exists()
+
+
+def test_a_folder_of_the_users_is_not_written_into(bench):
+    (bench.output / "study").mkdir(parents=True)
+    (bench.output / "study" / "main.md").write_text("notes")
+    with pytest.raises(lexanchor.InputError, match="is not a study's results"):
+        bench.run()
+    assert (bench.output / "study" / "main.md").read_text() == "notes"
+
+
+def test_a_study_saved_on_windows_reads_the_same(bench):
+    path = bench.study()
+    plain = read_study(path)
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert read_study(path) == plain
+
+
+def stand_in_data(study, folder):
+    """Write a tiny file at every path that the study names."""
+    files = {}
+    for name, language in study.languages.items():
+        files |= {language.corpus: "some words\n", language.vectors: "1 2\nword 0.5 0.5\n"}
+        files[language.lemma_vectors] = files[language.vectors]
+        for pattern in (study.xnli.train, study.xnli.dev, study.xnli.test) if study.xnli else ():
+            files[pattern.format(lang=name)] = "a dog\tan animal\tentailment\n"
+    for pair in {pair for table in study.tables.values() for pair in table.pairs}:
+        for source, target in (languages_of(pair), languages_of(pair, reverse=True)):
+            for pattern in filter(None, (study.dictionaries.train, study.dictionaries.test)):
+                files[pattern.format(src=source, tgt=target)] = "perro dog\n"
+    for name in filter(None, files):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(files[name])
+    return folder
+
+
+@pytest.mark.parametrize("path", STUDIES, ids=lambda path: path.stem)
+def test_every_shipped_study_is_valid(path, tmp_path, monkeypatch, request):
+    study = read_study(path)
+    if path.stem == "smoke":
+        monkeypatch.setitem(sys.modules, "torch", None)
+    else:
+        pytest.importorskip("torch")
+    small = path.stem.endswith(("smoke", "reduced"))
+    data = request.getfixturevalue("data") if small else stand_in_data(study, tmp_path)
+    results = lexanchor.run_experiment(path, tmp_path / "out", data=data, dry_run=True)
+    assert list(results.tables) == list(study.tables)
+    assert len({step["step"] for step in results.steps}) == len(results.steps)
