@@ -40,12 +40,12 @@ def _lengths(rows: Floats) -> Floats:
 def _common_direction(rows: Floats) -> Floats:
     """Return the direction that rows crowd round, favouring the tightest crowd, where precision matters most."""
     unit = rows / np.maximum(_lengths(rows), _LEAST_STEP)[:, None]
-    weights = np.ones(len(rows), np.float32)
+    weights: Floats = np.ones(len(rows), np.float32)
     for _ in range(6):
         direction = weights @ unit
-        direction /= max(np.linalg.norm(direction), _LEAST_STEP)
+        direction /= max(float(np.linalg.norm(direction)), _LEAST_STEP)
         cosines = unit @ direction
-        weights = cosines / np.maximum(1 - cosines**2, 1e-5)
+        weights = np.asarray(cosines / np.maximum(1 - cosines**2, 1e-5), np.float32)
     return np.asarray(direction, np.float32)
 
 

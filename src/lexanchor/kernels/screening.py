@@ -176,7 +176,7 @@ def screen(rows: Side, columns: Side, lanes: int, threads: int) -> None:
     # A tile holds its locks throughout, so each side needs more parts than there are threads.
     parts = 4 * threads - 3
     tall, wide = (
-        TILE_UNIT * max(1, min(most // TILE_UNIT, max(2, -(-count // (parts * TILE_UNIT)))))
+        TILE_UNIT * max(1, min(most // TILE_UNIT, -(-count // (parts * TILE_UNIT))))
         for count, most in ((height, _TILE_BYTES // dim), (width, TILE_COLUMNS))
     )
 

@@ -14,6 +14,8 @@ _RESCORING, _RESCORING_PER_TERM = 12, 0.17
 _SETTING_UP = 5e6
 # Pairs that pass the screen for each that enters a list, on trained vectors.
 _USUAL_EXCESS = 1.7
+# A shorter side has too few tiles to keep many threads busy.
+_SHORTEST_SIDE = 2000
 
 
 def _insertions(depths: Ints | Floats, others: int) -> float:
@@ -29,6 +31,8 @@ def _gain(height: int, width: int, dim: int, rescored: float) -> float:
 def may_pay(by_row: Lists, by_column: Lists, dim: int) -> bool:
     """Judge from the sizes whether the codes are worth making."""
     height, width = len(by_row.depths), len(by_column.depths)
+    if min(height, width) < _SHORTEST_SIDE:
+        return False
     rescored = _USUAL_EXCESS * (_insertions(by_row.depths, width) + _insertions(by_column.depths, height))
     return _gain(height, width, dim, rescored) > _SETTING_UP + _QUANTIZING_PER_ENTRY * (height + width) * dim
 
