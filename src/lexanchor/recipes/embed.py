@@ -60,7 +60,7 @@ def embed(
     check_number("checkpoint_seconds", checkpoint_seconds, 0)
     check_choice("format", format, get_args(EmbedFormat))
     check_run_output(output, [corpus], overwrite, folder=format == "folder")
-    check_device(device)
+    check_device(device, settings.dim)
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
     resources.check_fit(

@@ -110,6 +110,10 @@ def train(
         _check_joint_align(target_input, gold)
 
     guess = _check_first_guess(settings, source_input, target_input, output)
+    if settings.recipe != "joint-align":
+        check_device(device, guess.dim)
+    elif device == "cuda":
+        warn("joint-align trains with gensim, on the CPU. --device cuda speeds up only its neighbour searches.")
     inputs = {
         "source": source_input.identity(),
         "target": vectors_identity(target_input) if isinstance(target_input, Vectors) else target_input.identity(),

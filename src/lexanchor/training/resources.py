@@ -11,6 +11,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.devices import current_device
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.kernels.sampling import keep_thresholds
@@ -26,15 +27,19 @@ _COPIES_ON_DISK = 6
 _BYTES_PER_WORD = 3500
 # The shares of BLAS's speed that the skip-gram step reaches.
 _EFFICIENCY = {"window": 0.6, "none": 0.25}
+# Matrices with padded rows, and the sweep's unit, centred and half-precision copies; then its tiles.
+_COPIES_ON_GPU = 6
+_GPU_TILE_BYTES = 2e9
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
 @dataclass(frozen=True)
 class Needs:
-    """Bytes of memory and of disk."""
+    """Bytes of memory, of disk, and of a GPU's memory if one is used."""
 
     memory: float
     disk: float
+    gpu_memory: float = 0
 
 
 def needs(words: int, dim: int, tokens_to_encode: int = 0, extra_rows: int = 0) -> Needs:
@@ -43,6 +48,7 @@ def needs(words: int, dim: int, tokens_to_encode: int = 0, extra_rows: int = 0) 
     return Needs(
         _PROGRAM_BYTES + _COPIES_IN_MEMORY * matrix + _BYTES_PER_WORD * words + 4 * extra_rows * dim,
         _COPIES_ON_DISK * matrix + 8 * tokens_to_encode + 8 * extra_rows * dim,
+        _COPIES_ON_GPU * matrix + min(_GPU_TILE_BYTES, 8 * words**2),
     )
 
 
@@ -70,6 +76,8 @@ def check_fit(wanted: Needs, output: PathLike | None) -> None:
             f"This run needs about {_size(wanted.memory)} of memory, and {_size(memory)} is available. "
             "Lower --max-vocab or --dim."
         )
+    if current_device() == "cuda":
+        _check_gpu_fit(wanted)
     if output is None:
         return
     folder = checkpoint_folder(output)
@@ -82,6 +90,16 @@ def check_fit(wanted: Needs, output: PathLike | None) -> None:
         )
 
 
+def _check_gpu_fit(wanted: Needs) -> None:
+    from lexanchor.kernels.cuda import runtime
+
+    if wanted.gpu_memory > (memory := runtime.available_memory()):
+        raise InputError(
+            f"This run needs about {_size(wanted.gpu_memory)} of GPU memory, and {_size(memory)} is available. "
+            "Stop other programs on the GPU, lower --max-vocab or --dim, or use --device cpu."
+        )
+
+
 def training_operations(corpus: Corpus, settings: SkipGramSettings, epochs: float) -> float:
     """Return the float operations of a matrix product that takes as long as this training."""
     kept = float(corpus.count_array @ (keep_thresholds(corpus.count_array, settings.sample) / 2**32))
@@ -91,6 +109,9 @@ def training_operations(corpus: Corpus, settings: SkipGramSettings, epochs: floa
 
 def describe(wanted: Needs, operations: Sequence[float], threads: int) -> str:
     """Return the estimate in words, timing one small product to learn this machine's speed."""
+    room = f"{_size(wanted.memory)} of memory, {_size(wanted.disk)} of disk"
+    if current_device() == "cuda":
+        return f"Estimate: {room}, {_size(wanted.gpu_memory)} of GPU memory."
     probe = np.ones((600, 600), np.float32)
     durations = []
     with threadpool_limits(1):
@@ -100,7 +121,7 @@ def describe(wanted: Needs, operations: Sequence[float], threads: int) -> str:
             durations.append(time.perf_counter() - start)
     seconds = sum(operations) / (2 * len(probe) ** 3 / min(durations)) / min(threads, psutil.cpu_count() or 1)
     duration = f"{seconds / 3600:.1f} h" if seconds > 5400 else f"{max(1, round(seconds / 60))} min"
-    return f"Estimate: {_size(wanted.memory)} of memory, {_size(wanted.disk)} of disk, about {duration}."
+    return f"Estimate: {room}, about {duration}."
 
 
 def _size(count: float) -> str:
