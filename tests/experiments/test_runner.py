@@ -8,6 +8,7 @@ from languages import GOLD, SHARED, SOURCE, TARGET
 
 import lexanchor
 from lexanchor.experiments import actions
+from lexanchor.training.checkpoints import Checkpoints
 
 
 def done(results):
@@ -68,13 +69,18 @@ def test_deleted_models_are_not_rebuilt_for_scores_that_are_kept(warm, reference
     assert (done(results), results.tables) == ([], reference[1].tables)
 
 
-def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, reference):
+def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, reference, monkeypatch):
+    due = []
+    monkeypatch.setattr(Checkpoints, "due", lambda self: due and due.pop())
+
     def stop(event):
-        if isinstance(event, lexanchor.Reinduction) and event.step == 3:
-            raise KeyboardInterrupt
+        if isinstance(event, lexanchor.Reinduction):
+            if event.step == 3:
+                raise KeyboardInterrupt
+            due.append(True)
 
     with pytest.raises(KeyboardInterrupt):
-        bench.run(callback=stop, checkpoint_seconds=0)
+        bench.run(callback=stop)
     rows = read_csv(bench.output / "study" / "main.csv")
     assert [row["avg"] == "not run" for row in rows] == [False, True, True]
     events = []

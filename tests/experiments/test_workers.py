@@ -19,7 +19,7 @@ def killing_one(cache, workers):
 
     def watch():
         while not killed and not over.wait(0.005):
-            for checkpoint in cache.glob("anchor-*.unfinished/trained.checkpoint/anchoring"):
+            for checkpoint in cache.glob("*.unfinished/trained.checkpoint/anchoring"):
                 lock = cache / "locks" / checkpoint.parts[-3].removesuffix(".unfinished")
                 for worker in workers():
                     with suppress(psutil.Error):
@@ -45,7 +45,7 @@ def assert_as_if_undisturbed(bench, results, reference):
 def test_a_killed_local_workers_step_is_redone(bench, reference):
     others = set(psutil.Process().children())
     with killing_one(bench.cache, lambda: set(psutil.Process().children()) - others) as killed:
-        results = bench.run(workers=2, checkpoint_seconds=0)
+        results = bench.run(workers=2, checkpoint_seconds=0.1)
     assert len(killed) == 1
     assert_as_if_undisturbed(bench, results, reference)
 
@@ -53,7 +53,16 @@ def test_a_killed_local_workers_step_is_redone(bench, reference):
 def test_a_dask_cluster_finishes_the_study_when_one_of_two_workers_is_killed(bench, reference, tmp_path):
     distributed = pytest.importorskip("distributed")
     loopback = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    options = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --no-nanny --nthreads 1".split()
+    options = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--no-nanny",
+        "--nthreads",
+        "1",
+    ]
     with ExitStack() as stack:
         cluster = stack.enter_context(
             distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=loopback)
@@ -67,7 +76,7 @@ def test_a_dask_cluster_finishes_the_study_when_one_of_two_workers_is_killed(ben
             workers.append(psutil.Process(process.pid))
         cluster.wait_for_workers(2, timeout=120)
         with killing_one(bench.cache, lambda: workers) as killed:
-            results = bench.run(scheduler=cluster.scheduler_address, checkpoint_seconds=0)
+            results = bench.run(scheduler=cluster.scheduler_address, checkpoint_seconds=0.1)
         assert (len(killed), len(cluster.scheduler.workers)) == (1, 1)
     assert_as_if_undisturbed(bench, results, reference)
 

@@ -84,8 +84,8 @@ class Figures:
         return self._outcomes[step.key].values
 
     def _scores(self, slot: Slot) -> list[float]:
-        last_points = (values["curve"][-1] if values.get("curve") else {} for values in map(self._values, slot.steps))
-        return [(point | self._values(step))[self._value] for step, point in zip(slot.steps, last_points, strict=True)]
+        runs = map(self._values, slot.steps)
+        return [(run if self._value in run else run["curve"][-1])[self._value] for run in runs]
 
     def _gap(self, steps: Sequence[Step]) -> str | None:
         found = [self._outcomes.get(step.key) for step in steps]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,21 +35,23 @@ class Inputs:
     def corpus(self, name: str) -> InputFile:
         """Return a language's corpus."""
         language, text = self._study.languages[name], TextSettings(**self.text(name))
-        trial = lambda path: (CorpusInput(path, text, language.encoding), segmenter(text))  # noqa: E731
-        return self._file(f"languages: {name}: corpus", language.corpus, trial)
+        place = f"languages: {name}: corpus"
+        return self._file(
+            place, language.corpus, lambda path: (CorpusInput(path, text, language.encoding), segmenter(text))
+        )
 
     def vectors(self, name: str, lemmas: bool) -> InputFile:
         """Return a language's finished vectors."""
         language, key = self._study.languages[name], "lemma_vectors" if lemmas else "vectors"
-        trial = lambda path: read_vectors(path, encoding=language.encoding, max_vocab=1)  # noqa: E731
+        trial = partial(read_vectors, encoding=language.encoding, max_vocab=1)
         return self._file(f"languages: {name}: {key}", getattr(language, key), trial)
 
     def lemmatizer(self, name: str, key: str = "lemmatizer") -> tuple[dict[str, str], dict[str, InputFile]]:
         """Return a language's lemmatiser as a step's settings and files: a library by name, a table by content."""
         place, choice = f"languages: {name}: lemmatizer", self._study.languages[name].lemmatizer
         if (self._data / choice).exists():
-            trial = lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path)))  # noqa: E731
-            return {}, {key: self._file(place, choice, trial)}
+            table = self._file(place, choice, lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path))))
+            return {}, {key: table}
         with located(place):
             if Path(choice).exists():
                 raise InputError(f"{self._data / choice} does not exist. Give the path from the data folder.")

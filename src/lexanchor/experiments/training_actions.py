@@ -17,7 +17,7 @@ from lexanchor.recipes.joint_align import joint_align
 from lexanchor.recipes.map_vectors import map_vectors
 from lexanchor.recipes.save import save
 from lexanchor.recipes.train import train
-from lexanchor.recipes.train_settings import TrainSettings
+from lexanchor.recipes.train_settings import Init, TrainSettings
 from lexanchor.retrieval.induction import induce_dictionary
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import portable
@@ -96,7 +96,7 @@ def anchor(job: Job) -> Plain:
     """Make anchoring's first run. It is a step of its own, since it is also the system without restarts."""
     given = job.dictionary("dictionary")
     mapped = [read_seed(job.folder("mapped") / "pairs.json")] if job["init"] == "mapping" else []
-    init = "none" if mapped else job["init"]
+    init: Init = "none" if mapped else job["init"]
     model = _anchored(job, TrainSettings(recipe="anchoring", init=init, **job["anchoring"]), [given, *mapped])
     return _kept(job, _amended(model, seed=given, settings={**model.settings, "init": job["init"]}))
 

@@ -34,8 +34,8 @@ def _draw(axes: Axes, panel: Panel) -> None:
     for place, records in enumerate(panel.curves.values()):
         # In runs, so that systems with different numbers of re-inductions restart at the same place.
         elapsed = [record["run"] - 1 + record["step"] / record["steps"] for record in records]
-        marks = {"marker": _MARKERS[place % len(_MARKERS)], "markersize": 3.5, "markevery": 1 + len(records) // 40}
-        lines += axes.plot(elapsed, [record["p_at_1"] for record in records], scalex=True, scaley=True, **marks)
+        scores, marker = [record["p_at_1"] for record in records], _MARKERS[place % len(_MARKERS)]
+        lines += axes.plot(elapsed, scores, marker=marker, markersize=3.5, markevery=1 + len(records) // 40)
     lines += [axes.axhline(level, color="black", linestyle=":", linewidth=1.2) for level in panel.levels.values()]
     names = [*panel.curves, *panel.levels]
     runs = max((records[-1]["run"] for records in panel.curves.values()), default=1)
