@@ -43,8 +43,8 @@ def reference_step(inputs, outputs, trainable, words, rows, weights):
 def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_rows, negatives, rate):
     positions = np.arange(len(words))
     near = (windows[:, :1] <= positions) & (positions < windows[:, 2:]) & (positions != positions[:, None])
-    for span, noise in zip(chunks(positions, sampling.SPAN), noise_rows, strict=True):
-        blocks = chunks(span, sampling.TILE)
+    for span, noise in enumerate(noise_rows):
+        blocks = chunks(positions, sampling.TILE)[span :: len(noise_rows)]
         for block in blocks:
             for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), sampling.TILE):
                 weights = rate * near[np.ix_(block, others)]
@@ -79,7 +79,7 @@ def test_step_equals_numpy_and_leaves_frozen_rows(dim, negatives, shared):
     inputs[:, :dim], outputs[:, :dim] = rng.normal(0, 0.4, (40, dim)), rng.normal(0, 0.4, (47, dim))
     expected_inputs, expected_outputs, frozen = inputs.astype(float), outputs.astype(float), outputs[40:].copy()
     if shared:
-        rows = sampling.draw_shared(windows, noise, row_of, negatives, SEED)
+        rows = sampling.draw_shared(windows, noise, row_of, negatives / 1.5, SEED)
         kernel, reference, draws = descend_shared, reference_shared, (row_of, words, windows, rows, negatives)
     else:
         pairs = sampling.single_pairs(windows)
@@ -106,16 +106,16 @@ def test_a_job_that_keeps_no_word_changes_nothing():
     words, windows = draw([[0], [1]], keep_all(2), 4)
     row_of, matrix = np.arange(2, dtype=np.int32), aligned_zeros(2, 3)
     matrix[:] = 1
-    rows = sampling.draw_shared(windows, sampling.noise_table(np.array([1, 1])), row_of, 10, SEED)
+    rows = sampling.draw_shared(windows, sampling.noise_table(np.array([1, 1])), row_of, 10.0, SEED)
     descend_shared(matrix, matrix, 2, row_of, words, windows, rows, 10, 0.1)
     assert (matrix == 1).all()
 
 
-def test_shared_negatives_follow_the_noise_and_are_two_thirds_of_word2vecs():
+def test_shared_negatives_follow_the_noise_and_the_number_of_pairs():
     counts = np.array([5000, 1000, 300, 40, 5, 1])
     _, windows = draw([[5] * 40_000], keep_all(6), 4)  # five neighbours on average
     row_of = np.array([9, 1, 2, 3, 4, 5], np.int32)
-    rows = sampling.draw_shared(windows, sampling.noise_table(counts), row_of, 10, SEED)
+    rows = sampling.draw_shared(windows, sampling.noise_table(counts), row_of, 7.0, SEED)
     assert rows.shape == (2500, 36)
     np.testing.assert_allclose([(rows == row).mean() for row in row_of], counts**0.75 / sum(counts**0.75), atol=0.004)
 

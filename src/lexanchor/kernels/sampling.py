@@ -13,10 +13,8 @@ Ids = NDArray[np.int32]
 NO_ROW = -1
 # With negatives for every pair, a step holds at most this many output rows in registers.
 MAX_GROUP = 12
-# With shared negatives, a step takes TILE inputs and TILE outputs, and SPAN kept words in a row meet the same noise.
+# With shared negatives, a step takes TILE inputs and TILE outputs, and SPAN kept words meet the same noise.
 TILE, SPAN = 4, 16
-# How many of word2vec's draws a shared negative stands for, on average. At 3, P@1 fell by two points.
-_DRAWS_PER_SHARED = 1.5
 
 
 class NoiseTable(NamedTuple):
@@ -104,12 +102,15 @@ def _noise_word(noise: NoiseTable, bits: np.uint64) -> np.int64:
 
 
 @njit(cache=True, nogil=True)
-def draw_shared(windows: Ids, noise: NoiseTable, row_of: Ids, negatives: int, seed: np.uint64) -> Ids:
-    """Return the (spans, a multiple of TILE) output rows that the words of each span take as their negatives."""
+def draw_shared(windows: Ids, noise: NoiseTable, row_of: Ids, per_pair: float, seed: np.uint64) -> Ids:
+    """Return the (spans, a multiple of TILE) output rows that the words of each span take as their negatives.
+
+    A span gets `per_pair` of them for each neighbour of the average word.
+    """
     pairs = 0
     for centre in range(len(windows)):
         pairs += windows[centre, 2] - windows[centre, 0] - 1
-    tiles = 1 + int(negatives * pairs / (max(len(windows), 1) * _DRAWS_PER_SHARED * TILE))
+    tiles = 1 + int(per_pair * pairs / (max(len(windows), 1) * TILE))
     rows = np.empty((-(-len(windows) // SPAN), tiles * TILE), np.int32)
     for span in range(len(rows)):
         for slot in range(rows.shape[1]):

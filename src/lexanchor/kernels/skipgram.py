@@ -79,7 +79,7 @@ def _descend_shared(
 
     def take_step(block: int, matrix: int, taken: int) -> None:
         step(
-            members(addresses, _INPUT * SPAN + block, _SIDE),
+            members(addresses, _INPUT * SPAN + block * TILE, _SIDE),
             members(addresses, _READ * SPAN, _SIDE),
             members(addresses, _WRITE * SPAN, _SIDE),
             weights.ctypes.data + matrix * LANE_BYTES,
@@ -87,32 +87,37 @@ def _descend_shared(
             row_bytes,
         )
 
+    # The job is cut into as many stretches as a span has blocks, and a span takes the next block of each. Words of one
+    # sentence would all push a negative the same way.
+    stretch = len(noise_rows) * TILE
     for span in range(len(noise_rows)):
-        start, size, taken = span * SPAN, min(SPAN, len(words) - span * SPAN), 0
         for i in range(SPAN):
-            position = min(start + i, last)
-            addresses[_INPUT, i] = first_input + words[position] * row_bytes if i < size else zeros
-            neighbours = (windows[position, 2] - windows[position, 0] - 1) * (i < size)
+            position = i // TILE * stretch + span * TILE + i % TILE
+            present, position = position <= last, min(position, last)
+            addresses[_INPUT, i] = first_input + words[position] * row_bytes if present else zeros
+            neighbours = (windows[position, 2] - windows[position, 0] - 1) * present
             weights[i // TILE, i % TILE * TILE : (i % TILE + 1) * TILE] = noise_rate * np.float32(neighbours)
             # Each step fetches two of the next span's rows, which spreads the memory traffic evenly.
-            upcoming[2 * i] = first_input + words[min(position + SPAN, last)] * row_bytes
-            upcoming[2 * i + 1] = first_output + row_of[words[min(position + SPAN + TILE, last)]] * row_bytes
+            upcoming[2 * i] = first_input + words[min(position + TILE, last)] * row_bytes
+            upcoming[2 * i + 1] = first_output + row_of[words[min(position + 2 * TILE, last)]] * row_bytes
         for k in range(noise_rows.shape[1]):
             upcoming[2 * SPAN + k] = first_output + noise_rows[min(span + 1, len(noise_rows) - 1), k] * row_bytes
 
-        for block in range(0, size, TILE):
-            low, high = _reach(windows, start + block)
+        taken = 0
+        for block in range(SPAN // TILE):
+            start = block * stretch + span * TILE
+            low, high = _reach(windows, start)
             for first in range(low, high, TILE):
                 for k in range(TILE):
                     choose_output(k, row_of[words[min(first + k, high - 1)]])
-                _weigh_neighbours(weights, windows, start + block, first, rate)
+                _weigh_neighbours(weights, windows, start, first, rate)
                 take_step(block, len(weights) - 1, taken)
                 taken += 1
         for first in range(0, noise_rows.shape[1], TILE):
             for k in range(TILE):
                 choose_output(k, noise_rows[span, first + k])
-            for block in range(0, size, TILE):
-                take_step(block, block // TILE, taken)
+            for block in range(SPAN // TILE):
+                take_step(block, block, taken)
                 taken += 1
 
 

@@ -18,7 +18,7 @@ class SkipGramSettings:
         dim: The length of each vector.
         window: The largest distance between a word and its context.
         negatives: Noise words for each pair.
-        negative_sharing: "window" draws them once for a run of neighbouring words; "none" afresh for every pair, as word2vec does.
+        negative_sharing: "window" draws them once for sixteen windows; "none" afresh for every pair, as word2vec does.
         sample: The sub-sampling threshold; 0 keeps every token.
         epochs: Passes over the text; may be fractional.
         learning_rate: The starting rate, which falls linearly.

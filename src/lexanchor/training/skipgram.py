@@ -25,6 +25,15 @@ _FINAL_RATE_SHARE = 1e-4
 _JOB_WORK = 500_000_000
 
 
+def shared_per_pair(settings: SkipGramSettings) -> float:
+    """Return how many shared negatives do the work of a pair's own.
+
+    Fewer, with a higher weight each, are faster but noisier. At word2vec's rate a weight of 1.5 costs no accuracy and
+    one of 3 costs a point of P@1; a higher rate leaves no such room.
+    """
+    return settings.negatives / min(max(1.5 * 0.025 / settings.learning_rate, 1), 1.5)
+
+
 class SkipGram:
     """One run over a corpus. `anchor` makes words use frozen rows in place of their own output vectors."""
 
@@ -92,16 +101,13 @@ class SkipGram:
     def _train(self, job: Job) -> None:
         settings = self.settings
         words, windows = sampling.draw_windows(*self._text, job.pieces, self._keep, settings.window, job.seeds[0])
-        matrices, noise = (
-            (self._inputs, self._outputs, len(self._row_of)),
-            (self._noise, self._row_of, settings.negatives),
-        )
+        matrices, row_of = (self._inputs, self._outputs, len(self._row_of)), self._row_of
         if settings.negative_sharing == "window":
-            rows = sampling.draw_shared(windows, *noise, job.seeds[1])
-            descend_shared(*matrices, self._row_of, words, windows, rows, settings.negatives, self._rate(job))
+            rows = sampling.draw_shared(windows, self._noise, row_of, shared_per_pair(settings), job.seeds[1])
+            descend_shared(*matrices, row_of, words, windows, rows, settings.negatives, self._rate(job))
         else:
-            pairs = sampling.single_pairs(windows)
-            rows = sampling.draw_outputs(words, pairs, *noise, sampling.group_shape(settings.negatives), job.seeds[1])
+            pairs, shape = sampling.single_pairs(windows), sampling.group_shape(settings.negatives)
+            rows = sampling.draw_outputs(words, pairs, self._noise, row_of, settings.negatives, shape, job.seeds[1])
             descend(*matrices, words, pairs, rows, self._rate(job))
 
     def _rate(self, job: Job) -> float:
