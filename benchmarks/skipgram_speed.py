@@ -1,71 +1,153 @@
-"""Skip-gram beside gensim on English Wikipedia: training alone, and each as a whole process.
+"""Skip-gram at the anchoring paper's settings beside gensim and fastText, and its distance to the machine's limits.
 
-gensim gets its fastest mode, `corpus_file`, on text that was tokenised beforehand and off its clock.
-`lexanchor embed` starts from the raw compressed text. Both write their vectors.
+All train the same 200,000 words. The peers get their fastest input, a file that was tokenised beforehand and off their
+clock; `lexanchor embed`, as a whole process, starts from the raw text.
 """
 
 import argparse
-import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 import lexanchor
 
-DIM, NEGATIVES, SAMPLE, MAX_VOCAB = 300, 10, 1e-5, 200_000
+DIM, WINDOW, NEGATIVES, SAMPLE, WORDS = 300, 5, 10, 1e-5, 200_000
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
 
 
-def run_gensim(text, output, epochs, threads):
+def read(text):
+    return lexanchor.read_corpus(text, min_count=1, max_vocab=WORDS)
+
+
+def settings(epochs):
+    return lexanchor.SkipGramSettings(dim=DIM, window=WINDOW, negatives=NEGATIVES, sample=SAMPLE, epochs=epochs)
+
+
+def time_lexanchor(text, epochs, threads):
+    corpus = read(text)
+    lexanchor.embed(corpus, settings(0.01))  # compiles, once for an installation
+    start = time.perf_counter()
+    lexanchor.embed(corpus, settings(epochs), threads=threads)
+    return time.perf_counter() - start
+
+
+def time_gensim(text, epochs, threads):
     from gensim.models import Word2Vec
 
     model = Word2Vec(
-        vector_size=DIM, sg=1, negative=NEGATIVES, sample=SAMPLE, max_final_vocab=MAX_VOCAB, workers=threads
+        vector_size=DIM, window=WINDOW, sg=1, negative=NEGATIVES, sample=SAMPLE, min_count=1, workers=threads
     )
     model.build_vocab(corpus_file=text)
     start = time.perf_counter()
     model.train(corpus_file=text, total_words=model.corpus_total_words, epochs=epochs)
     seconds = time.perf_counter() - start
-    model.wv.save_word2vec_format(output, binary=True)
-    print(json.dumps({"training": seconds, "words": len(model.wv)}))
+    model.wv.save_word2vec_format(f"{text}.bin", binary=True)
+    return seconds
 
 
-def timed(*command):
+def time_fasttext(text, epochs, threads):
+    import fasttext
+
+    def timed(passes):
+        start = time.perf_counter()
+        options = {"dim": DIM, "ws": WINDOW, "neg": NEGATIVES, "t": SAMPLE, "minCount": 1, "maxn": 0, "bucket": 0}
+        fasttext.train_unsupervised(text, "skipgram", epoch=passes, thread=threads, verbose=0, **options)
+        return time.perf_counter() - start
+
+    return timed(epochs) - timed(0)  # without counting the words and starting the matrices
+
+
+TRAINERS = {"lexanchor": time_lexanchor, "gensim": time_gensim, "fastText": time_fasttext}
+
+
+def run(*command, environment=None):
+    """Return a Python process's seconds and output."""
     start = time.perf_counter()
-    printed = subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True).stdout
-    return time.perf_counter() - start, printed
+    environment = os.environ | (environment or {})
+    done = subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True, env=environment)
+    return time.perf_counter() - start, done.stdout
+
+
+def write_lines(path, words, tokens, offsets):
+    words = np.array(words, object)
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(" ".join(words[tokens[start:end]]) + "\n" for start, end in pairwise(offsets))
+
+
+def write_zipf(path, length=20_000_000):
+    chances = 1 / np.arange(1, WORDS + 1)
+    tokens = np.random.default_rng(0).choice(WORDS, length, p=chances / chances.sum())
+    write_lines(path, [f"w{word}" for word in range(WORDS)], tokens, range(0, length + 1, 100))
+
+
+def print_limits(corpus, tokens_a_second, threads):
+    from machine import bytes_a_second, multiply_adds_a_second
+
+    from lexanchor.kernels import sampling
+    from lexanchor.training.skipgram import shared_per_pair
+
+    pieces = np.arange(0, len(corpus.offsets) - 1, 50)
+    keep, seed = sampling.keep_thresholds(corpus.count_array, SAMPLE), np.uint64(0)
+    words, windows = sampling.draw_windows(np.asarray(corpus.tokens), corpus.offsets, pieces, keep, WINDOW, seed)
+    noise, rows = sampling.noise_table(corpus.count_array), np.arange(len(corpus.counts), dtype=np.int32)
+    shared = sampling.draw_shared(windows, noise, rows, shared_per_pair(settings(1)), seed)
+    scale = tokens_a_second / np.diff(corpus.offsets)[pieces].sum()
+    pairs = len(sampling.single_pairs(windows)) + len(words) * shared.shape[1]
+    # A pair takes a product and two updates. A word brings two rows, and a shared negative one.
+    arithmetic, traffic = scale * pairs * 3 * DIM, scale * (2 * len(words) + shared.size) * 4 * DIM
+    peak, alone, bandwidth = multiply_adds_a_second(threads), multiply_adds_a_second(1), bytes_a_second(threads)
+    print(f"{arithmetic / 1e9:.0f} billion useful multiply-adds a second, {arithmetic / peak:.0%} of {peak / 1e9:.0f}")
+    print(f"{traffic / 1e9:.1f} GB of rows a second, {traffic / bandwidth:.0%} of {bandwidth / 1e9:.1f}")
+    print(f"The peak itself is {peak / alone:.2f} times one thread's.")
+
+
+def compare(raw, scratch, epochs, threads):
+    corpus, text = read(raw), scratch / "tokens.txt"
+    write_lines(text, corpus.words, corpus.tokens, corpus.offsets)
+    print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words\n")
+    print("| | Threads | Epochs | Seconds | Million tokens a second | Times gensim |\n|---|---|---|---|---|---|")
+    runs = {
+        "gensim": ("gensim", text, epochs, threads, None),
+        "lexanchor": ("lexanchor", raw, epochs, threads, None),
+        "lexanchor, one thread": ("lexanchor", raw, epochs, 1, None),
+        "lexanchor, compiled for AVX2": ("lexanchor", raw, epochs, threads, AVX2),
+        "fastText, no subwords": ("fastText", text, 1, threads, None),
+    }
+    speeds, whole = {}, {}
+    for name, (trainer, file, passes, workers, target) in runs.items():
+        options = ("--epochs", passes, "--threads", workers)
+        whole[name], printed = run(__file__, "--only", trainer, file, *options, environment=target)
+        speeds[name] = passes * len(corpus.tokens) / float(printed)
+        figures = f"{float(printed):.1f} | {speeds[name] / 1e6:.2f} | {speeds[name] / speeds['gensim']:.1f}"
+        print(f"| {name} | {workers} | {passes} | {figures} |", flush=True)
+    print(f"\n{threads} threads are {speeds['lexanchor'] / speeds['lexanchor, one thread']:.2f} times one.")
+    options = ("--epochs", epochs, "--threads", threads, "--min-count", 1)
+    ours, _ = run("-m", "lexanchor", "embed", raw, "-o", scratch / "ours", *options)
+    print(f"Whole process: {ours:.1f} s against gensim's {whole['gensim']:.1f} s, {whole['gensim'] / ours:.1f} times.")
+    print_limits(corpus, speeds["lexanchor"], threads)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path)
+    parser.add_argument("--data", type=Path, help="for English Wikipedia; without it the text is drawn by Zipf's law")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--gensim", nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--only", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    epochs, threads = arguments.epochs, arguments.threads
-    if arguments.gensim:
-        run_gensim(*arguments.gensim, epochs, threads)
+    if arguments.only:
+        print(TRAINERS[arguments.only[0]](arguments.only[1], arguments.epochs, arguments.threads))
         return
-    raw = arguments.data / "wikipedia" / "en.txt.xz"
-    common = ("--epochs", epochs, "--threads", threads)
     with tempfile.TemporaryDirectory() as scratch:
-        text = Path(scratch, "tokens.txt")
-        timed("-m", "lexanchor", "prepare", raw, "-o", text, "--lang", "en", "--no-split-sentences")
-        corpus = lexanchor.read_corpus(raw, max_vocab=MAX_VOCAB)
-        lexanchor.embed(corpus, lexanchor.SkipGramSettings(epochs=0.01))  # compiles, once for an installation
-        settings = lexanchor.SkipGramSettings(dim=DIM, negatives=NEGATIVES, sample=SAMPLE, epochs=epochs)
-        start = time.perf_counter()
-        lexanchor.embed(corpus, settings, threads=threads)
-        training = time.perf_counter() - start
-        whole, _ = timed("-m", "lexanchor", "embed", raw, "-o", Path(scratch, "ours"), *common)
-        print(f"lexanchor: {len(corpus.counts):,} words, training {training:.1f} s, whole {whole:.1f} s", flush=True)
-        peer_whole, printed = timed(__file__, "--gensim", text, Path(scratch, "peer.bin"), *common)
-    peer = json.loads(printed)
-    print(f"gensim:    {peer['words']:,} words, training {peer['training']:.1f} s, whole {peer_whole:.1f} s")
-    print(f"{epochs * len(corpus.tokens) / training / 1e6:.2f} million tokens a second")
-    print(f"training {peer['training'] / training:.1f} times as fast, whole process {peer_whole / whole:.1f} times")
+        raw = arguments.data / "wikipedia" / "en.txt.xz" if arguments.data else Path(scratch, "zipf.txt")
+        if not arguments.data:
+            write_zipf(raw)
+        compare(raw, Path(scratch), arguments.epochs, arguments.threads)
 
 
 if __name__ == "__main__":

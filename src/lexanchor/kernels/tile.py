@@ -15,8 +15,8 @@ from lexanchor.kernels.simd import LANES, call, pointer, shuffle, spread
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
-def _native_vector(context: Any) -> Any:
-    # Sixteen floats would take two of AVX2's sixteen registers, or four of NEON's thirty-two.
+def native_vector(context: Any) -> Any:
+    """Return the type that fills a register. Sixteen floats would take two of AVX2's sixteen, and spill."""
     wide = "+avx512f" in context.codegen().magic_tuple()[2].split(",")
     return ir.VectorType(ir.FloatType(), LANES if wide else LANES // 2)
 
@@ -25,7 +25,8 @@ def _filled(vector: Any, value: float) -> Any:
     return ir.Constant(vector, [value] * vector.count)
 
 
-def _fma(builder: Any, left: Any, right: Any, addend: Any) -> Any:
+def fma(builder: Any, left: Any, right: Any, addend: Any) -> Any:
+    """Emit left * right + addend."""
     return call(builder, f"llvm.fmuladd.v{left.type.count}f32", left.type, left, right, addend)
 
 
@@ -56,7 +57,7 @@ def _sigmoid(builder: Any, x: Any) -> Any:
     fraction = builder.fsub(power, builder.fsub(shifted, _filled(vector, 12582912)))
     series = _filled(vector, 0.0096181)  # Taylor series of 2 ** fraction
     for coefficient in (0.0555041, 0.2402265, 0.6931472, 1):
-        series = _fma(builder, series, fraction, _filled(vector, coefficient))
+        series = fma(builder, series, fraction, _filled(vector, coefficient))
     exponent = builder.shl(builder.bitcast(shifted, integers), _filled(integers, 23))
     exponential = builder.bitcast(builder.add(builder.bitcast(series, integers), exponent), vector)
     return builder.fdiv(_filled(vector, 1), builder.fadd(exponential, _filled(vector, 1)))
@@ -85,7 +86,7 @@ class _Step:
         sums = [cgutils.alloca_once_value(builder, zero) for _ in pairs]
         with self.columns() as (offset, _):
             for total, pair in zip(sums, pairs, strict=True):
-                builder.store(_fma(builder, *(self.load(row, offset) for row in pair), builder.load(total)), total)
+                builder.store(fma(builder, *(self.load(row, offset) for row in pair), builder.load(total)), total)
         chances = _sigmoid(builder, _totals(builder, [builder.load(total) for total in sums]))
         positive = builder.fcmp_ordered(">", weights, zero)
         errors = builder.select(positive, builder.fsub(_filled(self.vector, 1), chances), chances)
@@ -96,7 +97,7 @@ class _Step:
         # The row is read again, so that one that stands twice in a step gets both its updates.
         total = self.load(read, offset)
         for gradient, vector in zip(gradients, vectors, strict=True):
-            total = _fma(self.builder, gradient, vector, total)
+            total = fma(self.builder, gradient, vector, total)
         self.builder.store(total, pointer(self.builder, write, offset, self.vector), align=4)
 
 
@@ -112,7 +113,7 @@ def step(typing: Any, inputs: Any, reads: Any, writes: Any, weights: Any, upcomi
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         inputs, reads, writes, upcoming = (cgutils.unpack_tuple(builder, arguments[place]) for place in (0, 1, 2, 4))
-        code = _Step(builder, _native_vector(context), arguments[5])
+        code = _Step(builder, native_vector(context), arguments[5])
         pairs, lanes = [(row, other) for row in inputs for other in reads], code.vector.count
         gradients = []
         for start in range(0, len(pairs), lanes):
