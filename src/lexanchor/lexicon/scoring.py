@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.transform import unit_rows
+from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.features import Features, direction_bonuses, word_traits
@@ -26,7 +26,7 @@ from lexanchor.retrieval.spelling import lookalikes
 
 
 class _Emphasis(NamedTuple):
-    """CSLS's weight, in units of its spread, and factors on the fitted weights.
+    """CSLS's weight, in units of its spread, factors on the fitted weights, and the pull of a word's relatives.
 
     The vectors choose the examples for the fit, so their own weight cannot come from it.
     """
@@ -34,11 +34,12 @@ class _Emphasis(NamedTuple):
     csls: float
     spelling: float
     others: float
+    pull: float
 
 
-_FOR_LEARNING = _Emphasis(0.8, 1, 1)
+_FOR_LEARNING = _Emphasis(0.8, 1, 1, 12)
 # Confident pairs are more regular in frequency and form than the words that a look-up must also serve.
-_FOR_LOOK_UPS = _Emphasis(0.65, 1.3, 0.5)
+_FOR_LOOK_UPS = _Emphasis(0.65, 1.3, 0.5, 7)
 # How far a candidate is held back by the other words that claim it.
 _RIVALRY = 0.5
 _PAIRS_PER_DIMENSION = 3
@@ -122,12 +123,16 @@ class PairScorer:
         spellings = (traits.spellings for traits in self._traits)
         self._lookalikes = no_pairs() if "spelling" in ignored else lookalikes(*spellings)
 
-    def prepare(self, source: Floats, target: Floats) -> tuple[Floats, Floats]:
+    def prepare(self, source: Floats, target: Floats, pull: float = _FOR_LEARNING.pull) -> tuple[Floats, Floats]:
         """Return the scored words' vectors, centred and blended with their relatives'."""
-        x, z = (normalized(matrix[: self.words]) for matrix in (source, target))
+        return self._blended(0, source, pull), self._blended(1, target, pull)
+
+    def _blended(self, side: int, matrix: Floats, pull: float) -> Floats:
+        matrix = normalized(matrix[: self.words])
         if "subwords" in self._ignored:
-            return x, z
-        return normalized(self._relatives[0].blend(x)), normalized(self._relatives[1].blend(z))
+            return matrix
+        matrix = self._relatives[side].blend(matrix, pull)
+        return normalized(matrix)
 
     def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:
         """Score each word's `depth` nearest neighbours and its lookalikes.
@@ -142,7 +147,8 @@ class PairScorer:
         if len(pairs) >= _PAIRS_PER_DIMENSION * x.shape[1]:
             with threadpool_limits(self._threads):
                 to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
-                x, z = unit_rows(x @ to_x), unit_rows(z @ to_z)
+                x = Transform((Multiply(to_x), Unit())).apply(x)
+                z = Transform((Multiply(to_z), Unit())).apply(z)
         graph = candidate_graph(x, z, depth, self._lookalikes, self._threads)
         # Correspondences are learned from one partner for each word.
         first_of_source, first_of_target = (np.unique(rows, return_index=True)[1] for rows in pairs.T)
@@ -178,9 +184,14 @@ class PairScorer:
 def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str] = ()) -> ScoredGraph:
     """Score the candidates of all searchable words, starting from the pairs that the frequent words form."""
     scorer = PairScorer(alignment.source, alignment.target, alignment.search_vocab, threads, ignored)
-    sides = zip(alignment.sides(), alignment.transforms(), strict=True)
-    x, z = scorer.prepare(*(transform.apply(side.matrix[: scorer.words]) for side, transform in sides))
-    pairs = known_pairs(alignment.dictionary.pairs, alignment.source, alignment.target)
-    if alignment.method != "tuned-1":  # only its dictionary was chosen on the blended vectors
+    if alignment.method == "tuned-1":
+        # Scoring re-weights, which must not be done twice; and the dictionary was chosen on blended vectors already.
+        x, z = scorer.prepare(alignment.source.matrix, alignment.target.matrix, _FOR_LOOK_UPS.pull)
+        pairs = known_pairs(alignment.dictionary.pairs, alignment.source, alignment.target)
+    else:
+        sides = zip(alignment.sides(), alignment.transforms(), strict=True)
+        x, z = scorer.prepare(*(move.apply(side.matrix[: scorer.words]) for side, move in sides), _FOR_LOOK_UPS.pull)
         pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
-    return scorer.for_look_ups(scorer.score(x, z, pairs, _FINAL_DEPTH))
+    scored = scorer.score(x, z, pairs, _FINAL_DEPTH)
+    del x, z
+    return scorer.for_look_ups(scored)

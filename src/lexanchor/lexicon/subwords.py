@@ -11,8 +11,8 @@ from lexanchor.core.types import Floats, Ints
 
 _GRAM_LENGTHS = (4, 5, 6)
 _LONGEST_WORD = 40
-# A word seen n times takes _PULL / sqrt(n) of its relatives' mean, as its own vector's error falls with sqrt(n).
-_PULL = 12.0
+# There are several times as many grams as words, so their means are taken a few dimensions at a time.
+_BLOCK_COLUMNS = 32
 _TRUSTED_COUNT = 200
 _FULL_SLOPE = 0.3
 
@@ -44,17 +44,22 @@ class Relatives:
         self._own_share = (self._holds @ self._gram_weights) * self._trust
         others = self._holds @ importance - self._own_share
         self._totals = (others + 0.1).astype(np.float32)
-        self._pull = (_PULL / np.sqrt(np.maximum(counts, 1))).astype(np.float32)
+        self._errors = (np.maximum(counts, 1) ** -0.5).astype(np.float32)
 
-    def blend(self, rows: Floats) -> Floats:
-        """Return the (words, dim) unit rows, each moved towards the mean of its relatives."""
-        gram_means = self._holds.T @ (rows * self._trust[:, None])
-        gram_means *= self._gram_weights[:, None]
-        moved = self._holds @ gram_means
-        moved -= rows * self._own_share[:, None]
+    def blend(self, rows: Floats, pull: float) -> Floats:
+        """Return the (words, dim) unit rows, each moved towards the mean of its relatives.
+
+        A word seen n times takes `pull` / sqrt(n) of that mean, as its own vector's error falls with sqrt(n).
+        """
+        moved = np.empty_like(rows)
+        for start in range(0, rows.shape[1], _BLOCK_COLUMNS):
+            part = rows[:, start : start + _BLOCK_COLUMNS]
+            gram_means = self._holds.T @ (part * self._trust[:, None])
+            gram_means *= self._gram_weights[:, None]
+            moved[:, start : start + _BLOCK_COLUMNS] = self._holds @ gram_means - part * self._own_share[:, None]
         moved /= self._totals[:, None]
         # Where spelling says nothing of meaning, the relatives' mean does not predict a word, and the pull fades.
         slope = np.vdot(moved, rows) / max(float(np.vdot(moved, moved)), 1e-9)
-        moved *= np.clip(slope / _FULL_SLOPE, 0, 1) * self._pull[:, None]
+        moved *= np.clip(slope / _FULL_SLOPE, 0, 1) * pull * self._errors[:, None]
         moved += rows
-        return np.asarray(moved, np.float32)
+        return moved
