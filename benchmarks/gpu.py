@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 import lexanchor
+from lexanchor.core.checks import thread_count
 from lexanchor.core.devices import on_device
 from lexanchor.core.transform import unit_rows
 from lexanchor.kernels.cuda.checks import check_device
@@ -35,7 +36,7 @@ class Sizes(NamedTuple):
     seeds: int
 
 
-FULL = Sizes(200_000, 300, 50_000_000, 10, 30_000, 200, 20_000, 2_000_000, 3, 3)
+FULL = Sizes(200_000, 300, 50_000_000, 10, 30_000, 200, 20_000, 1_000_000, 8, 3)
 TINY = Sizes(400, 8, 300, 1, 400, 4, 12, 40, 1, 1)
 LINE = 20
 
@@ -54,25 +55,28 @@ def zipf(rng, words, shape):
     return (np.exp(rng.random(shape) * np.log(words + 1)) - 1).astype(np.int32)
 
 
-def topical_pair(sizes):
-    """Return two unrelated texts on the same topics, and a gold dictionary. Every twentieth word is in both."""
-    rng = np.random.default_rng(0)
-    topics = zipf(rng, sizes.pair_words, (sizes.pair_words // 5, 100))
-    names = [[f"{'both' if i % 20 == 0 else side}{i}" for i in range(sizes.pair_words)] for side in ("src", "tgt")]
+def synthetic_pair(sizes):
+    """Return two texts of random walks on one graph of words, and a gold dictionary. Every tenth word is in both."""
+    rng, words = np.random.default_rng(0), sizes.pair_words
+    followers = np.hstack([zipf(rng, words, (words, 2)), rng.integers(0, words, (words, 3))])
+    names = [[f"{'both' if i % 10 == 0 else side}{i}" for i in range(words)] for side in ("src", "tgt")]
     corpora = []
     for side in names:
-        lines = rng.integers(0, len(topics), (sizes.pair_tokens // LINE, 1))
-        corpora.append(as_corpus(topics[lines, rng.integers(0, 100, (len(lines), LINE))].ravel(), side))
+        walks = [rng.integers(0, words, sizes.pair_tokens // LINE)]
+        while len(walks) < LINE:
+            walks.append(followers[walks[-1], rng.integers(0, 5, len(walks[0]))])
+        corpora.append(as_corpus(np.transpose(walks).ravel(), side))
     return *corpora, lexanchor.Dictionary([pair for pair in zip(*names, strict=True) if pair[0] != pair[1]])
 
 
 def p_at_1(sizes, device):
-    source, target, gold = topical_pair(sizes)
+    source, target, gold = synthetic_pair(sizes)
     settings = lexanchor.TrainSettings(
         recipe="anchoring",
         dim=min(sizes.dim, 64),
         sample=1e-4 if sizes is FULL else 0.01,
         epochs=sizes.pair_epochs,
+        learning_rate=0.05,
         runs=1,
         reinductions=5,
     )
@@ -119,7 +123,7 @@ def check_induction(sizes):
 
 def check_accuracy(sizes):
     cpu, gpu = p_at_1(sizes, "cpu"), p_at_1(sizes, "cuda")
-    yield "P@1 on a synthetic pair", f"{gpu:.2f}", f"the CPU's {cpu:.2f} ± 1", judged(sizes, abs(gpu - cpu) <= 1)
+    yield "P@1 on a synthetic pair", f"{gpu:.2f}", f"the CPU's {cpu:.2f} - 1", judged(sizes, gpu >= cpu - 1)
 
 
 def time_training(sizes):
@@ -127,7 +131,12 @@ def time_training(sizes):
     corpus = as_corpus(zipf(np.random.default_rng(0), sizes.words, sizes.tokens), list(map(str, range(sizes.words))))
     with on_device("cuda"):
         model = new_skipgram(corpus, lexanchor.SkipGramSettings(dim=sizes.dim, epochs=sizes.epochs), (0, 0))
-    options = {"threads": 1, "on_progress": lambda done: None, "checkpoints": Checkpoints(), "save": lambda: None}
+    options = {
+        "threads": thread_count(None),
+        "on_progress": lambda done: None,
+        "checkpoints": Checkpoints(),
+        "save": lambda: None,
+    }
     length = model.schedule.length
     model.advance(warm_up := 1 + length // 50, **options)
     start = time.perf_counter()

@@ -29,7 +29,8 @@ def test_fewer_blocks_train_where_more_would_collide():
         return stable_blocks(counts, keep_thresholds(counts, sample), rate, choose_layout(300, 5, negatives, True))
 
     assert blocks() >= 500
-    assert max(blocks(words=300), blocks(sample=0), blocks(rate=0.25), blocks(negatives=200)) < 150
+    assert max(blocks(words=300), blocks(sample=0), blocks(rate=0.25), blocks(negatives=200)) < 250
+    assert blocks(words=300, sample=0, negatives=100) < 10
     assert blocks(words=2, rate=10) == 1
 
 

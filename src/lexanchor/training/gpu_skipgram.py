@@ -1,6 +1,8 @@
 """Skip-gram on a GPU. The jobs and the checkpoints are the CPU's, so a run can be resumed on either device."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -22,6 +24,8 @@ from lexanchor.training.skipgram import SkipGram
 
 # Enough to give each of a multiprocessor's four schedulers two warps at 300 dimensions.
 _BLOCKS_PER_MULTIPROCESSOR = 4
+# One thread gathers short shuffled lines little faster than a large GPU trains on them.
+_MAX_GATHERERS = 4
 
 
 class GpuSkipGram(SkipGram):
@@ -41,8 +45,8 @@ class GpuSkipGram(SkipGram):
             torch.zeros((rows, self.layout.width), dtype=torch.float32, device=runtime.DEVICE)
             for rows in (size, size + (0 if frozen is None else len(frozen)))
         )
-        tables = self._row_of, self._keep.astype(np.int64), self._noise.slots.astype(np.int64)
-        self._model = Model(inputs, outputs, *map(runtime.upload, tables))
+        keep, noise = (runtime.upload(table.astype(np.int64)) for table in (self._keep, self._noise.slots))
+        self._model = Model(inputs, outputs, runtime.upload(self._row_of), keep, noise)
         # Views without the padding and the frozen rows.
         self._live_inputs, self._live_outputs = inputs[:, :dim], outputs[:size, :dim]
         self._live_inputs.copy_(runtime.upload(self.inputs))
@@ -68,17 +72,26 @@ class GpuSkipGram(SkipGram):
         checkpoints: Checkpoints,
         save: Callable[[], None],
     ) -> None:
-        """Train up to job `stop`. Each chunk is gathered while the GPU trains on the one before."""
-        while self.done < stop:
-            jobs = self._jobs(stop, checkpoints)
-            # Half a job for each block is a fraction of a second, so Ctrl-C is soon felt.
-            while batch := list(islice(jobs, -(-self.blocks // 2))):
-                train_chunk(self._model, self._chunk(batch), self.layout, self.blocks)
-                on_progress(self.done - len(batch))
-            self._check_finite()  # which waits for the last chunk
-            on_progress(self.done)
-            if self.done < stop:
-                save()
+        """Train up to job `stop`. Threads gather the next chunks while the GPU trains on one."""
+        gatherers = min(threads, _MAX_GATHERERS)
+        with ThreadPoolExecutor(gatherers) as pool:
+            while self.done < stop:
+                for first_job, chunk in self._chunks(self._jobs(stop, checkpoints), pool, gatherers):
+                    train_chunk(self._model, chunk.result(), self.layout, self.blocks)
+                    on_progress(first_job)
+                self._check_finite()  # which waits for the last chunk
+                on_progress(self.done)
+                if self.done < stop:
+                    save()
+
+    def _chunks(self, jobs: Iterator[Job], pool: Executor, ahead: int) -> Iterator[tuple[int, Future[Chunk]]]:
+        waiting: deque[tuple[int, Future[Chunk]]] = deque()
+        # Half a job for each block is a fraction of a second, so Ctrl-C is soon felt.
+        while batch := list(islice(jobs, -(-self.blocks // 2))):
+            waiting.append((self.done - len(batch), pool.submit(self._chunk, batch)))
+            if len(waiting) > ahead:
+                yield waiting.popleft()
+        yield from waiting
 
     def _chunk(self, jobs: Sequence[Job]) -> Chunk:
         rates = np.repeat(np.array([self._rate(job) for job in jobs], np.float32), [len(job.pieces) for job in jobs])

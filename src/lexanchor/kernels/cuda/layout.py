@@ -15,10 +15,10 @@ MAX_DIMENSION = _MAX_THREADS * _MAX_COLUMNS
 # The window's vectors get 30 of a block's 48 KiB of shared memory.
 _SHARED_FLOATS = 7680
 _MAX_SPAN = 10
-# Limits on the rate times the pairs in flight that share the commonest word, or the commonest negative. With delayed
-# updates emulated on a CPU, training went wrong at about four times these.
+# Limits on the rate times the pairs in flight: of those with the commonest word, and of the coupling of all inputs
+# with all negatives. With delayed updates emulated on a CPU, runs began to diverge at three to six times these.
 _WORD_LOAD = 0.25
-_NOISE_LOAD = 16
+_COUPLING_LOAD = 1.0
 
 
 class Layout(NamedTuple):
@@ -64,8 +64,10 @@ def stable_blocks(counts: Ints, keep: NDArray[np.uint32], rate: float, layout: L
     """Return how many blocks may train at once.
 
     Blocks that hold the same row all correct the same error, and their changes add up to a step that many times as
-    long. So small vocabularies, little sub-sampling and high rates get few blocks.
+    long. So small vocabularies, little sub-sampling, many negatives and high rates get few blocks.
     """
     kept, noise = counts * (keep + 1.0), counts**0.75
-    load = max(kept.max() / kept.sum() / _WORD_LOAD, layout.negatives * noise.max() / noise.sum() / _NOISE_LOAD)
+    kept, noise = kept / kept.sum(), noise / noise.sum()
+    coupling = (layout.negatives + 1) * np.linalg.norm(kept) * np.linalg.norm(noise)
+    load = max(kept.max() / _WORD_LOAD, coupling / _COUPLING_LOAD)
     return max(1, int(1 / (rate * (layout.window + 1) * load)))

@@ -1,4 +1,4 @@
-"""Skip-gram's random choices on the GPU. With a piece's seeds they are those that the CPU makes for that piece alone."""
+"""Skip-gram's random choices on the GPU. With a piece's seeds, the CPU makes the same for that piece alone."""
 
 from typing import Any
 
