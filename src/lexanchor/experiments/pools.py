@@ -119,7 +119,7 @@ def dask_cluster(means: Means, address: str, callback: Callback) -> Iterator[Poo
     def outcome(future: Any) -> Outcome:
         with _connected(address):
             if future.cancelled():
-                raise ConnectionError
+                raise ConnectionError("its tasks were cancelled")
             error = future.exception()
             if error is None:
                 return future.result()
@@ -139,5 +139,5 @@ def _connected(address: str) -> Iterator[None]:
         yield
     except Exception as error:
         raise LexanchorError(
-            f"Lost the scheduler at {address} ({error!r}). Finished steps are kept: start it and repeat the command."
+            f"Lost the scheduler at {address} ({error}). Finished steps are kept: start it and repeat the command."
         ) from error
