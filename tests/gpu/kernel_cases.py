@@ -131,6 +131,13 @@ def test_tuned_1_trains_on_the_gpu(monkeypatch):
     assert model.dictionary.pairs
 
 
+@pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")
+def test_the_papers_reinduction_stays_on_the_gpu(monkeypatch):
+    monkeypatch.setattr(SkipGram, "reinduce", None)
+    settings = lexanchor.TrainSettings(recipe="anchoring", dim=4, negatives=1, epochs=1, min_count=1, reinductions=2)
+    assert len(lexanchor.train(small_corpus("s"), small_corpus("t"), settings, device="cuda").history) == 6
+
+
 def test_a_run_that_cannot_fit_the_gpu_is_refused(monkeypatch):
     monkeypatch.setattr(runtime, "available_memory", lambda: 100)
     with pytest.raises(lexanchor.InputError, match="GPU memory"):

@@ -8,6 +8,7 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.devices import current_device
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, InputWarning
 from lexanchor.core.events import Callback, Note
@@ -143,6 +144,10 @@ def run_anchoring(task: Task, plan: Plan) -> Alignment:
     target = task.target_vectors(plan.skipgram)
     if plan.init == "mapping":
         pairs = np.concatenate([pairs, task.remembered("mapped-pairs", lambda: mapped_pairs(task, plan, target))])
+    if current_device() == "cuda":
+        from lexanchor.retrieval.gpu_induction import GpuInduction
+
+        return anchor(task, plan, target, pairs, GpuInduction(target.matrix))
     inducer = Inducer(target.matrix, task.threads)
     return anchor(task, plan, target, pairs, lambda source, _: inducer(source))
 
