@@ -15,6 +15,7 @@ ORDER = [
     "evaluation",
     "recipes",
     "reports",
+    "experiments",
     "cli",
 ]
 

@@ -18,6 +18,9 @@ from .evaluation.bli import Evaluation as Evaluation
 from .evaluation.bli import evaluate as evaluate
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
+from .evaluation.xnli_settings import EsimSettings as EsimSettings
+from .experiments.runner import StudyResults as StudyResults
+from .experiments.runner import run_experiment as run_experiment
 from .formats.dictionary_files import read_dictionary as read_dictionary
 from .formats.folders import load as load
 from .formats.vector_files import read_vectors as read_vectors
@@ -41,6 +44,11 @@ from .recipes.prepare import prepare as prepare
 from .recipes.save import save as save
 from .recipes.train import train as train
 from .recipes.train_settings import TrainSettings as TrainSettings
+from .recipes.xnli import NliClassifier as NliClassifier
+from .recipes.xnli import XnliScores as XnliScores
+from .recipes.xnli import evaluate_xnli as evaluate_xnli
+from .recipes.xnli import load_classifier as load_classifier
+from .recipes.xnli import train_xnli as train_xnli
 from .reports.page import report as report
 from .retrieval.induction import induce_dictionary as induce_dictionary
 from .text.encode import read_corpus as read_corpus

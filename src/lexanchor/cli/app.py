@@ -13,6 +13,7 @@ from lexanchor.cli.console import stderr
 from lexanchor.cli.demo import demo
 from lexanchor.cli.embed import embed
 from lexanchor.cli.evaluate import evaluate
+from lexanchor.cli.experiment import experiment
 from lexanchor.cli.export import export
 from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.map import map
@@ -20,14 +21,16 @@ from lexanchor.cli.prepare import prepare
 from lexanchor.cli.report import report
 from lexanchor.cli.train import train
 from lexanchor.cli.translate import translate
+from lexanchor.cli.xnli import xnli
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 
-COMMANDS = (demo, train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply)
+COMMANDS = (demo, train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply, experiment)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
     app.command()(command)
+app.add_typer(xnli, name="xnli")
 
 
 def _print_version(wanted: bool) -> None:
