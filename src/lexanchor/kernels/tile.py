@@ -86,7 +86,8 @@ class _Step:
         sums = [cgutils.alloca_once_value(builder, zero) for _ in pairs]
         with self.columns() as (offset, _):
             for total, pair in zip(sums, pairs, strict=True):
-                builder.store(fma(builder, *(self.load(row, offset) for row in pair), builder.load(total)), total)
+                left, right = (self.load(row, offset) for row in pair)
+                builder.store(fma(builder, left, right, builder.load(total)), total)
         chances = _sigmoid(builder, _totals(builder, [builder.load(total) for total in sums]))
         positive = builder.fcmp_ordered(">", weights, zero)
         errors = builder.select(positive, builder.fsub(_filled(self.vector, 1), chances), chances)

@@ -190,7 +190,8 @@ def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str]
         pairs = known_pairs(alignment.dictionary.pairs, alignment.source, alignment.target)
     else:
         sides = zip(alignment.sides(), alignment.transforms(), strict=True)
-        x, z = scorer.prepare(*(move.apply(side.matrix[: scorer.words]) for side, move in sides), _FOR_LOOK_UPS.pull)
+        x, z = (transform.apply(side.matrix[: scorer.words]) for side, transform in sides)
+        x, z = scorer.prepare(x, z, _FOR_LOOK_UPS.pull)
         pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
     scored = scorer.score(x, z, pairs, _FINAL_DEPTH)
     del x, z
