@@ -65,7 +65,7 @@ Window = Annotated[int | None, Option("--window", help="Largest distance to a co
 Negatives = Annotated[int | None, Option("--negatives", help="Noise words for each pair.", rich_help_panel=_SKIP_GRAM)]
 Sharing = Annotated[
     NegativeSharing | None,
-    Option("--negative-sharing", help="Draw them once a window, or for every pair.", rich_help_panel=_SKIP_GRAM),
+    Option("--negative-sharing", help="Share them among windows, or draw for every pair.", rich_help_panel=_SKIP_GRAM),
 ]
 Sample = Annotated[float | None, Option("--sample", help="Sub-sampling threshold.", rich_help_panel=_SKIP_GRAM)]
 Epochs = Annotated[
