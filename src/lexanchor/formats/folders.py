@@ -38,7 +38,8 @@ def load(path: PathLike) -> Alignment | Vectors:
             return parts.read_vectors_part(folder, manifest)
         if manifest["kind"] == "model":
             return _read_model(folder, manifest)
-    raise InputError(f"{path} is a {manifest['kind']} folder, not a model or vectors. Finish its run with --resume.")
+    remedy = "Give it to xnli evaluate." if manifest["kind"] == "classifier" else "Finish its run with --resume."
+    raise InputError(f"{path} is a {manifest['kind']} folder, not a model or vectors. {remedy}")
 
 
 def load_model(path: PathLike) -> Alignment:
