@@ -83,7 +83,7 @@ def _descend_shared(
             members(addresses, _READ * SPAN, _SIDE),
             members(addresses, _WRITE * SPAN, _SIDE),
             weights.ctypes.data + matrix * LANE_BYTES,
-            members(upcoming, min(2 * taken, len(upcoming) - 2), _TWO),
+            members(upcoming, min(3 * taken // 2, len(upcoming) - 2), _TWO),
             row_bytes,
         )
 
@@ -97,7 +97,7 @@ def _descend_shared(
             addresses[_INPUT, i] = first_input + words[position] * row_bytes if present else zeros
             neighbours = (windows[position, 2] - windows[position, 0] - 1) * present
             weights[i // TILE, i % TILE * TILE : (i % TILE + 1) * TILE] = noise_rate * np.float32(neighbours)
-            # Each step fetches two of the next span's rows, which spreads the memory traffic evenly.
+            # Two steps fetch three of the next span's rows, which spreads the memory traffic over the span.
             upcoming[2 * i] = first_input + words[min(position + TILE, last)] * row_bytes
             upcoming[2 * i + 1] = first_output + row_of[words[min(position + 2 * TILE, last)]] * row_bytes
         for k in range(noise_rows.shape[1]):

@@ -25,13 +25,14 @@ _FINAL_RATE_SHARE = 1e-4
 _JOB_WORK = 500_000_000
 
 
-def shared_per_pair(settings: SkipGramSettings) -> float:
-    """Return how many shared negatives do the work of a pair's own.
+def shared_per_pair(settings: SkipGramSettings, elapsed: float) -> float:
+    """Return how many shared negatives do the work of a pair's own, when the share `elapsed` of a run is done.
 
-    Fewer, with a higher weight each, are faster but noisier. At word2vec's rate a weight of 1.5 costs no accuracy and
-    one of 3 costs a point of P@1; a higher rate leaves no such room.
+    Fewer, with a higher weight each, are faster but noisier. The vectors forget early noise, so a run starts with half
+    of them and ends with all. A high learning rate leaves no room for a higher weight.
     """
-    return settings.negatives / min(max(1.5 * 0.025 / settings.learning_rate, 1), 1.5)
+    late = float(np.interp(elapsed, (0.5, 0.8), (0.5, 1)))
+    return settings.negatives * min(1.0, max(late, settings.learning_rate / 0.05))
 
 
 class SkipGram:
@@ -103,7 +104,8 @@ class SkipGram:
         words, windows = sampling.draw_windows(*self._text, job.pieces, self._keep, settings.window, job.seeds[0])
         matrices, row_of = (self._inputs, self._outputs, len(self._row_of)), self._row_of
         if settings.negative_sharing == "window":
-            rows = sampling.draw_shared(windows, self._noise, row_of, shared_per_pair(settings), job.seeds[1])
+            per_pair = shared_per_pair(settings, job.elapsed)
+            rows = sampling.draw_shared(windows, self._noise, row_of, per_pair, job.seeds[1])
             descend_shared(*matrices, row_of, words, windows, rows, settings.negatives, self._rate(job))
         else:
             pairs, shape = sampling.single_pairs(windows), sampling.group_shape(settings.negatives)
