@@ -30,10 +30,14 @@ def settings(epochs):
 
 
 def time_lexanchor(text, epochs, threads):
+    from lexanchor.training.checkpoints import Checkpoints
+    from lexanchor.training.skipgram import SkipGram
+
     corpus = read(text)
     lexanchor.embed(corpus, settings(0.01))  # compiles, once for an installation
+    model = SkipGram(corpus, settings(epochs), (0, 0))  # as with the peers, starting the matrices is off the clock
     start = time.perf_counter()
-    lexanchor.embed(corpus, settings(epochs), threads=threads)
+    model.advance(model.schedule.length, threads=threads, on_progress=int, checkpoints=Checkpoints(None), save=int)
     return time.perf_counter() - start
 
 
@@ -96,11 +100,12 @@ def print_limits(corpus, tokens_a_second, threads):
     keep, seed = sampling.keep_thresholds(corpus.count_array, SAMPLE), np.uint64(0)
     words, windows = sampling.draw_windows(np.asarray(corpus.tokens), corpus.offsets, pieces, keep, WINDOW, seed)
     noise, rows = sampling.noise_table(corpus.count_array), np.arange(len(corpus.counts), dtype=np.int32)
-    shared = sampling.draw_shared(windows, noise, rows, shared_per_pair(settings(1)), seed)
+    rates = (shared_per_pair(settings(1), elapsed) for elapsed in np.linspace(0, 1, 51))
+    shared = np.mean([sampling.draw_shared(windows, noise, rows, rate, seed).shape[1] for rate in rates])
     scale = tokens_a_second / np.diff(corpus.offsets)[pieces].sum()
-    pairs = len(sampling.single_pairs(windows)) + len(words) * shared.shape[1]
+    pairs = len(sampling.single_pairs(windows)) + len(words) * shared
     # A pair takes a product and two updates. A word brings two rows, and a shared negative one.
-    arithmetic, traffic = scale * pairs * 3 * DIM, scale * (2 * len(words) + shared.size) * 4 * DIM
+    arithmetic, traffic = scale * pairs * 3 * DIM, scale * len(words) * (2 + shared / sampling.SPAN) * 4 * DIM
     peak, alone, bandwidth = multiply_adds_a_second(threads), multiply_adds_a_second(1), bytes_a_second(threads)
     print(f"{arithmetic / 1e9:.0f} billion useful multiply-adds a second, {arithmetic / peak:.0%} of {peak / 1e9:.0f}")
     print(f"{traffic / 1e9:.1f} GB of rows a second, {traffic / bandwidth:.0%} of {bandwidth / 1e9:.1f}")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lexanchor import Corpus, SkipGramSettings
 from lexanchor.training import schedule as schedule_module
 from lexanchor.training.schedule import Schedule
-from lexanchor.training.skipgram import SkipGram
+from lexanchor.training.skipgram import SkipGram, shared_per_pair
 
 
 def corpus_of(pieces):
@@ -35,3 +35,11 @@ def test_a_released_word_goes_on_from_its_anchor():
     model.anchor(np.array([[0, 1], [0, 0]]))
     model.anchor(np.array([[1, 0]]))
     assert model.outputs.tolist() == [[3, 4], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("rate", "expected"), [(0.025, [5, 5, 7.5, 10, 10]), (0.04, [8, 8, 8, 10, 10]), (0.1, [10] * 5)]
+)
+def test_shared_negatives_are_fewer_only_early_and_at_low_rates(rate, expected):
+    settings = SkipGramSettings(learning_rate=rate)
+    assert [shared_per_pair(settings, elapsed) for elapsed in (0, 0.5, 0.65, 0.8, 1)] == pytest.approx(expected)

@@ -99,7 +99,7 @@ def _descend_shared(
             weights[i // TILE, i % TILE * TILE : (i % TILE + 1) * TILE] = noise_rate * np.float32(neighbours)
             # Two steps fetch three of the next span's rows, which spreads the memory traffic over the span.
             upcoming[2 * i] = first_input + words[min(position + TILE, last)] * row_bytes
-            upcoming[2 * i + 1] = first_output + row_of[words[min(position + 2 * TILE, last)]] * row_bytes
+            upcoming[2 * i + 1] = first_output + row_of[words[min(position + 3 * TILE, last)]] * row_bytes
         for k in range(noise_rows.shape[1]):
             upcoming[2 * SPAN + k] = first_output + noise_rows[min(span + 1, len(noise_rows) - 1), k] * row_bytes
 
@@ -109,7 +109,7 @@ def _descend_shared(
             low, high = _reach(windows, start)
             for first in range(low, high, TILE):
                 for k in range(TILE):
-                    choose_output(k, row_of[words[min(first + k, high - 1)]])
+                    choose_output(k, row_of[words[min(first + k, last)]])
                 _weigh_neighbours(weights, windows, start, first, rate)
                 take_step(block, len(weights) - 1, taken)
                 taken += 1

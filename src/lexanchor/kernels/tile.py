@@ -3,6 +3,8 @@
 It is written in LLVM's own terms, so that the vectors can be as wide as the registers of Numba's target CPU.
 """
 
+from functools import reduce
+from itertools import combinations
 from typing import Any
 
 from llvmlite import ir
@@ -94,12 +96,29 @@ class _Step:
         gradients = builder.fmul(weights, errors)
         return [spread(builder, gradients, lane) for lane in range(len(pairs))]
 
-    def add(self, read: Any, write: Any, offset: Any, gradients: list[Any], vectors: list[Any]) -> None:
-        # The row is read again, so that one that stands twice in a step gets both its updates.
-        total = self.load(read, offset)
-        for gradient, vector in zip(gradients, vectors, strict=True):
-            total = fma(self.builder, gradient, vector, total)
-        self.builder.store(total, pointer(self.builder, write, offset, self.vector), align=4)
+    def update(
+        self,
+        inputs: list[Any],
+        reads: list[Any],
+        writes: list[Any],
+        gradients: list[Any],
+        upcoming: list[Any],
+        again: bool,
+    ) -> None:
+        """Add the products. With `again` a row is read once more just before, so one that stands twice gets both."""
+        width = len(reads)
+        with self.columns() as (offset, _):
+            for row in upcoming:
+                self.prefetch(row, offset)
+            held_inputs, held_outputs = ([self.load(row, offset) for row in rows] for rows in (inputs, reads))
+            changes = [(gradients[i * width : (i + 1) * width], held_outputs) for i in range(len(inputs))]
+            changes += [(gradients[k::width], held_inputs) for k in range(width)]
+            rows = zip(inputs + reads, inputs + writes, held_inputs + held_outputs, changes, strict=True)
+            for read, write, held, change in rows:
+                total = self.load(read, offset) if again else held
+                for gradient, vector in zip(*change, strict=True):
+                    total = fma(self.builder, gradient, vector, total)
+                self.builder.store(total, pointer(self.builder, write, offset, self.vector), align=4)
 
 
 @intrinsic
@@ -120,15 +139,12 @@ def step(typing: Any, inputs: Any, reads: Any, writes: Any, weights: Any, upcomi
         for start in range(0, len(pairs), lanes):
             weights = code.load(arguments[3], _I64(4 * start))
             gradients += code.gradients(pairs[start : start + lanes], weights)
-        width = len(reads)
-        with code.columns() as (offset, _):
-            for row in upcoming:
-                code.prefetch(row, offset)
-            held_inputs, held_outputs = ([code.load(row, offset) for row in rows] for rows in (inputs, reads))
-            for i, row in enumerate(inputs):
-                code.add(row, row, offset, gradients[i * width : (i + 1) * width], held_outputs)
-            for k, (read, write) in enumerate(zip(reads, writes, strict=True)):
-                code.add(read, write, offset, gradients[k::width], held_inputs)
+        # Reading again takes a tenth longer, so it is done only where it is needed.
+        same = [builder.icmp_signed("==", *two) for rows in (inputs, reads) for two in combinations(rows, 2)]
+        with builder.if_else(reduce(builder.or_, same)) as branches:
+            for branch, again in zip(branches, (True, False), strict=True):
+                with branch:
+                    code.update(inputs, reads, writes, gradients, upcoming, again)
         return context.get_dummy_value()
 
     return types.none(inputs, reads, writes, types.int64, upcoming, types.int64), generate
