@@ -144,12 +144,22 @@ class PairScorer:
             depth: Neighbours for each word.
         """
         pairs = pairs[(pairs < self.words).all(axis=1)]
-        if len(pairs) >= _PAIRS_PER_DIMENSION * x.shape[1]:
-            with threadpool_limits(self._threads):
-                to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
-                x = Transform((Multiply(to_x), Unit())).apply(x)
-                z = Transform((Multiply(to_z), Unit())).apply(z)
-        graph = candidate_graph(x, z, depth, self._lookalikes, self._threads)
+        return self.score_graph(self.link(*self.reweight(x, z, pairs), depth), pairs)
+
+    def reweight(self, x: Floats, z: Floats, pairs: Ints) -> tuple[Floats, Floats]:
+        """The first step of `score`. A caller that takes the steps itself can free each one's vectors."""
+        if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
+            return x, z
+        with threadpool_limits(self._threads):
+            to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
+            return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
+
+    def link(self, x: Floats, z: Floats, depth: int) -> CandidateGraph:
+        """The second step of `score`."""
+        return candidate_graph(x, z, depth, self._lookalikes, self._threads)
+
+    def score_graph(self, graph: CandidateGraph, pairs: Ints) -> ScoredGraph:
+        """The last step of `score`."""
         # Correspondences are learned from one partner for each word.
         first_of_source, first_of_target = (np.unique(rows, return_index=True)[1] for rows in pairs.T)
         pairs = pairs[np.intersect1d(first_of_source, first_of_target)]
@@ -193,6 +203,8 @@ def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str]
         x, z = (transform.apply(side.matrix[: scorer.words]) for side, transform in sides)
         x, z = scorer.prepare(x, z, _FOR_LOOK_UPS.pull)
         pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
-    scored = scorer.score(x, z, pairs, _FINAL_DEPTH)
+    pairs = pairs[(pairs < scorer.words).all(axis=1)]
+    x, z = scorer.reweight(x, z, pairs)
+    graph = scorer.link(x, z, _FINAL_DEPTH)
     del x, z
-    return scorer.for_look_ups(scored)
+    return scorer.for_look_ups(scorer.score_graph(graph, pairs))

@@ -88,10 +88,15 @@ def candidate_graph(source_unit: Floats, target_unit: Floats, depth: int, extra:
             2 * (extra[:, 0] * width + extra[:, 1]) + 1,
         ]
     )
+    source_hubness, target_hubness = mean_similarity(by_source.scores), mean_similarity(by_target.scores)
+    del by_source, by_target  # with ten million edges, each array here counts
     keys.sort()
-    keys = keys[np.diff(keys // 2, prepend=-1) > 0]
-    rows, columns = np.divmod(keys // 2, width)
-    blocks = [slice(start, start + _BLOCK_EDGES) for start in range(0, len(keys), _BLOCK_EDGES)]
+    near = keys % 2 == 0
+    keys //= 2
+    is_first = np.concatenate([[True], keys[1:] != keys[:-1]])
+    keys, near = keys[is_first], near[is_first]
+    rows, columns = np.divmod(keys, width, out=(keys, None))
+    blocks = [slice(start, start + _BLOCK_EDGES) for start in range(0, len(rows), _BLOCK_EDGES)]
     cosines = np.concatenate([pair_products(source_unit, target_unit, rows[part], columns[part]) for part in blocks])
-    csls = 2 * cosines - mean_similarity(by_source.scores)[rows] - mean_similarity(by_target.scores)[columns]
-    return CandidateGraph(Ends(rows, height), Ends(columns, width), cosines, csls, keys % 2 == 0)
+    csls = 2 * cosines - source_hubness[rows] - target_hubness[columns]
+    return CandidateGraph(Ends(rows, height), Ends(columns, width), cosines, csls, near)

@@ -19,12 +19,12 @@ from lexanchor.training.checkpoints import checkpoint_folder
 from lexanchor.training.settings import SkipGramSettings
 
 _PROGRAM_BYTES = 350e6
-# Copies of a vocabulary's matrix: inputs, outputs, frozen rows, unit vectors and the result.
-_COPIES_IN_MEMORY = 5
+# Copies of a vocabulary's matrix that are alive together: inputs, outputs, frozen rows or unit vectors.
+_COPIES_IN_MEMORY = 3.5
 # Inputs and outputs, in the checkpoint, its successor and the result.
 _COPIES_ON_DISK = 6
 # Strings, example sentences and the reranker's candidates.
-_BYTES_PER_WORD = 3500
+_BYTES_PER_WORD = 2000
 # The shares of BLAS's speed that the skip-gram step reaches.
 _EFFICIENCY = {"window": 0.6, "none": 0.25}
 # Matrices with padded rows, and the sweep's unit, centred and half-precision copies; then its tiles.
