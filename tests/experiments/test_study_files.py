@@ -5,12 +5,15 @@ from pathlib import Path
 import pytest
 
 import lexanchor
+from lexanchor.experiments.inputs import Inputs
+from lexanchor.experiments.runner import run_experiment  # now, since SciPy cannot load while a test hides torch
 from lexanchor.experiments.study import languages_of
 from lexanchor.experiments.study_files import read_study
 
 STUDIES = sorted((Path(__file__).parents[2] / "studies").glob("*.toml"))
 ONCE = '{ method = "anchoring", settings = { runs = 1 } }'
 BOTH_WAYS = 'directions = ["forward", "reverse"]'
+MAIN = f'systems = ["mapped", "once", "anchored"]\n{BOTH_WAYS}'
 
 
 @pytest.mark.parametrize(
@@ -44,6 +47,9 @@ BOTH_WAYS = 'directions = ["forward", "reverse"]'
         (BOTH_WAYS, 'baseline = "mapped"', "baseline does not apply to the kind 'bli'"),
         (BOTH_WAYS, 'kind = "curves"', "is for the method anchoring"),
         (BOTH_WAYS, 'kind = "xnli"', "Add [xnli]"),
+        ("xx.txt", "~no-such-user.txt", "~no-such-user.txt does not exist"),
+        ("[tables.main]", '[tables.Main]\nsystems = ["once"]\n[tables.main]', "would replace those of 'main'"),
+        (MAIN, 'kind = "curves"\nsystems = ["once"]\nbaseline = "once"', "both a curve and the baseline"),
         ("[tables.main]", '[tables."../main"]', "a table's name becomes a file's"),
     ],
 )
@@ -69,6 +75,50 @@ def test_a_missing_extra_is_named_before_any_work(bench, monkeypatch, module, ed
     assert not bench.output.exists()
 
 
+@pytest.mark.parametrize(
+    ("pattern", "table"),
+    [
+        ("test", f'systems = ["once"]\n{BOTH_WAYS}'),
+        ("train", 'systems = ["mapped"]'),
+        ("train", 'systems = ["induced"]'),
+        ("train", 'systems = ["once"]\nlemmatize_test = true'),
+        ("train", 'kind = "curves"\nsystems = ["once"]\nbaseline = "mapped"'),
+    ],
+)
+def test_two_pairs_cannot_share_a_dictionary(bench, pattern, table):
+    more = """
+        [languages.zz]
+        corpus = "xx.txt"
+        [systems.induced]
+        method = "anchoring"
+        init = "mapping"
+        mapping = "mapped"
+    """
+    edits = {'["xx-yy"]': '["xx-yy", "zz-yy"]', MAIN: table}
+    read_study(bench.study(more, edits))
+    with pytest.raises(lexanchor.InputError, match=f"{pattern}: one file cannot serve several languages"):
+        read_study(bench.study(more, edits | {f"{{src}}-{{tgt}}.{pattern}": f"{{tgt}}.{pattern}"}))
+
+
+def test_languages_share_an_xnli_file_only_if_its_rows_name_them(bench):
+    study = read_study(bench.study('[xnli]\ntrain = "nli.tsv"\ndev = "nli.tsv"\ntest = "nli.tsv"'))
+    (bench.folder / "nli.tsv").write_text("language\tpremise\thypo\tlabel\nxx\ta\tb\tneutral\nyy\tc\td\tneutral\n")
+    inputs = Inputs(study, bench.folder)
+    assert inputs.nli("test", "yy") == inputs.nli("test", "xx")
+    (bench.folder / "nli.tsv").write_text("c\td\tneutral\n")
+    inputs = Inputs(study, bench.folder)
+    assert inputs.nli("train", "yy") == inputs.nli("test", "yy")
+    with pytest.raises(lexanchor.InputError, match="cannot serve both yy and xx"):
+        inputs.nli("test", "xx")
+
+
+def test_paths_may_start_at_home(bench, monkeypatch):
+    monkeypatch.setenv("HOME", str(bench.folder))
+    inputs = Inputs(read_study(bench.study(edits={'"xx.': '"~/xx.'})), bench.output)
+    assert inputs.corpus("xx").path == bench.folder / "xx.txt"
+    assert inputs.lemmatizer("xx")[1]["lemmatizer"].path == bench.folder / "xx.lemmas.tsv"
+
+
 def test_a_folder_of_the_users_is_not_written_into(bench):
     (bench.output / "study").mkdir(parents=True)
     (bench.output / "study" / "main.md").write_text("notes")
@@ -90,8 +140,8 @@ def stand_in_data(study, folder):
     for name, language in study.languages.items():
         files |= {language.corpus: "some words\n", language.vectors: "1 2\nword 0.5 0.5\n"}
         files[language.lemma_vectors] = files[language.vectors]
-        for pattern in (study.xnli.train, study.xnli.dev, study.xnli.test) if study.xnli else ():
-            files[pattern.format(lang=name)] = "a dog\tan animal\tentailment\n"
+        for path in (study.xnli.train, study.xnli.dev, study.xnli.test) if study.xnli else ():
+            files[path] = files.get(path, "language\tpremise\thypo\tlabel\n") + f"{name}\ta dog\ta pet\tneutral\n"
     for pair in {pair for table in study.tables.values() for pair in table.pairs}:
         for source, target in (languages_of(pair), languages_of(pair, reverse=True)):
             for pattern in filter(None, (study.dictionaries.train, study.dictionaries.test)):
@@ -111,6 +161,6 @@ def test_every_shipped_study_is_valid(path, tmp_path, monkeypatch, request):
         pytest.importorskip("torch")
     small = path.stem.endswith(("smoke", "reduced"))
     data = request.getfixturevalue("data") if small else stand_in_data(study, tmp_path)
-    results = lexanchor.run_experiment(path, tmp_path / "out", data=data, dry_run=True)
+    results = run_experiment(path, tmp_path / "out", data=data, dry_run=True)
     assert list(results.tables) == list(study.tables)
     assert len({step["step"] for step in results.steps}) == len(results.steps)

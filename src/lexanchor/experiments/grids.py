@@ -6,9 +6,7 @@ from dataclasses import asdict, dataclass, field
 from lexanchor.core.errors import import_extra
 from lexanchor.experiments.planner import Planner, Trial
 from lexanchor.experiments.steps import Step
-from lexanchor.experiments.study import Lemmatize, Table, languages_of
-
-UNALIGNED = "Unaligned (control)"
+from lexanchor.experiments.study import UNALIGNED, Lemmatize, Table, languages_of
 
 
 @dataclass(frozen=True)

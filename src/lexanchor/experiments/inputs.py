@@ -1,6 +1,6 @@
 """The user's files: found, tried and hashed once each, before any work."""
 
-import re
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.experiments.schema import located
 from lexanchor.experiments.steps import InputFile
-from lexanchor.experiments.study import TEXT_KEYS, Study
+from lexanchor.experiments.study import TEXT_KEYS, Study, filled
 from lexanchor.formats.dictionary_files import read_dictionary
 from lexanchor.formats.nli_files import read_nli
 from lexanchor.formats.vector_files import read_vectors
@@ -26,6 +26,7 @@ class Inputs:
         self._study, self._data = study, data
         self._files: dict[Path, InputFile] = {}
         self._tried: set[tuple[Path, str]] = set()
+        self._nli_languages: dict[Path, str] = {}
 
     def text(self, name: str) -> dict[str, Any]:
         """Return a language's text settings but for the lemmatiser, with the defaults filled in."""
@@ -49,7 +50,7 @@ class Inputs:
     def lemmatizer(self, name: str, key: str = "lemmatizer") -> tuple[dict[str, str], dict[str, InputFile]]:
         """Return a language's lemmatiser as a step's settings and files: a library by name, a table by content."""
         place, choice = f"languages: {name}: lemmatizer", self._study.languages[name].lemmatizer
-        if (self._data / choice).exists():
+        if self._path(choice).exists():
             table = self._file(place, choice, lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path))))
             return {}, {key: table}
         with located(place):
@@ -59,16 +60,28 @@ class Inputs:
 
     def dictionary(self, part: str, source: str, target: str) -> InputFile:
         """Return the "train" or "test" dictionary of one direction."""
-        path = _filled(getattr(self._study.dictionaries, part), src=source, tgt=target)
+        path = filled(getattr(self._study.dictionaries, part), src=source, tgt=target)
         return self._file(f"dictionaries: {part}", path, read_dictionary)
 
     def nli(self, part: str, name: str) -> InputFile:
         """Return a language's "train", "dev" or "test" sentence pairs."""
-        path = _filled(getattr(self._study.xnli, part), lang=name)
-        return self._file(f"xnli: {part} ({name})", path, lambda path: read_nli(path, name, "utf-8"))
+
+        def trial(path: Path) -> None:
+            # XNLI is published as one file, whose rows name their languages.
+            if read_nli(path, name).language is None and (other := self._nli_languages.setdefault(path, name)) != name:
+                raise InputError(
+                    f"{path} has no language column, so it cannot serve both {other} and {name}. "
+                    "Put {lang} in the path."
+                )
+
+        return self._file(f"xnli: {part} ({name})", filled(getattr(self._study.xnli, part), lang=name), trial)
+
+    def _path(self, given: str) -> Path:
+        # `Path.expanduser` raises for a name such as ~old.txt, which is no user's home.
+        return (self._data / os.path.expanduser(given)).absolute()  # noqa: PTH111
 
     def _file(self, place: str, given: str | None, trial: Callable[[Path], object]) -> InputFile:
-        path = (self._data / Path(given or "").expanduser()).absolute()
+        path = self._path(given or "")
         if (path, place) not in self._tried:
             with located(place):
                 if not given or not path.exists():
@@ -82,7 +95,3 @@ class Inputs:
     def paths(self) -> list[Path]:
         """Return all that were asked for."""
         return list(self._files)
-
-
-def _filled(pattern: str, **names: str) -> str:
-    return re.sub(r"\{(\w+)\}", lambda match: names.get(match[1], match[0]), pattern)

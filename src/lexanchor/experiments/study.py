@@ -1,5 +1,6 @@
 """What a study file holds."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -16,6 +17,7 @@ Direction: TypeAlias = Literal["forward", "reverse"]
 Lemmatize: TypeAlias = Literal["none", "pre", "post"]
 
 RECIPES = ("anchoring", "tuned-1", "joint-align")
+UNALIGNED = "Unaligned (control)"
 TEXT_KEYS = ("case", "tokenizer", "word_chars", "chinese", "split_sentences")
 
 
@@ -106,3 +108,8 @@ def languages_of(pair: str, reverse: bool = False) -> tuple[str, str]:
     """Return the languages translated from and into, for a pair such as "es-en"."""
     source, _, target = pair.partition("-")
     return (target, source) if reverse else (source, target)
+
+
+def filled(pattern: str, **names: str) -> str:
+    """Return a path with its {placeholders} replaced."""
+    return re.sub(r"\{(\w+)\}", lambda match: names.get(match[1], match[0]), pattern)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from lexanchor.core.checks import check_integer
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.experiments.schema import build, check_known, located
-from lexanchor.experiments.study import RECIPES, Language, Study, System, Table, languages_of
+from lexanchor.experiments.study import RECIPES, UNALIGNED, Language, Study, System, Table, filled, languages_of
 from lexanchor.experiments.systems import method_settings
 from lexanchor.formats.streams import open_text
 
@@ -53,13 +53,14 @@ def _check(study: Study, document: dict[str, Any]) -> None:
             _check_system(system, study)
     for name, table in study.tables.items():
         with located(f"tables: {name}"):
-            _check_table(name, table, document["tables"][name], study)
+            _check_table_name(name, study)
+            _check_table(table, document["tables"][name], study)
     for part in ("train", "test"):
         with located(f"dictionaries: {part}"):
-            _check_pattern(getattr(study.dictionaries, part), ("src", "tgt"), _directions(study, part) > 1)
+            _check_dictionaries(getattr(study.dictionaries, part), set(_directions(study, part)))
     if study.xnli is not None:
         with located("xnli: test"):
-            _check_pattern(study.xnli.test, ("lang",), several=False)  # XNLI is published as one file
+            _check_placeholders(study.xnli.test, ("lang",))
 
 
 def _check_language(name: str, language: Language) -> None:
@@ -81,9 +82,14 @@ def _check_system(system: System, study: Study) -> None:
             raise InputError(f"mapping must name a system that maps finished vectors, and {system.mapping!r} trains.")
 
 
-def _check_table(name: str, table: Table, given: Collection[str], study: Study) -> None:
+def _check_table_name(name: str, study: Study) -> None:
     if not re.fullmatch(r"\w[-\w]*", name) or name.lower() == "steps":
         raise InputError("a table's name becomes a file's. Use letters, digits and hyphens, and not 'steps'.")
+    if twins := [other for other in study.tables if other != name and other.casefold() == name.casefold()]:
+        raise InputError(f"on macOS and Windows its files would replace those of {twins[0]!r}. Rename one.")
+
+
+def _check_table(table: Table, given: Collection[str], study: Study) -> None:
     for key in given:
         if key not in (*_FOR_EVERY_KIND, *_FOR_KIND.get(table.kind, ())):
             raise InputError(f"{key} does not apply to the kind {table.kind!r}. Leave it out.")
@@ -127,31 +133,35 @@ def _check_row(name: str, table: Table, study: Study) -> None:
             f"{name!r} does not keep the target vectors that the classifier is trained on. "
             f"Use one of: {', '.join(_KEEP_THE_TARGET)}."
         )
+    if table.kind == "xnli" and name == UNALIGNED:
+        raise InputError(f"{name!r} is the name of the control's row. Rename the system.")
+    if name == table.baseline:
+        raise InputError(f"{name!r} cannot be both a curve and the baseline. Leave it out of one.")
     if table.kind in ("seed-size", "curves") and method != "anchoring":
         raise InputError(f"the kind {table.kind!r} is for the method anchoring, and {name!r} uses {method}.")
     if table.kind == "curves" and not method_settings(study.systems[name], study).reinductions:
         raise InputError(f"{name!r} has no re-inductions, so it has no curve. Leave it out.")
 
 
-def _directions(study: Study, part: str) -> int:
-    """Return how many different dictionaries one pattern has to stand for."""
-    return len(
-        {
-            languages_of(pair, part == "test" and direction == "reverse")
-            for table in study.tables.values()
-            for pair in table.pairs
-            for direction in table.directions
-            if part == "test" or any(study.systems[name].supervised for name in table.systems)
-        }
-    )
+def _directions(study: Study, part: str) -> Iterator[tuple[str, str]]:
+    """Yield the languages of each "train" or "test" dictionary that the tables read."""
+    for table in study.tables.values():
+        systems = [study.systems[name] for name in (*table.systems, table.baseline) if name is not None]
+        systems += [study.systems[system.mapping] for system in systems if system.mapping is not None]
+        if part == "test" and table.kind != "seed-size":
+            yield from (languages_of(pair, way == "reverse") for pair in table.pairs for way in table.directions)
+        elif part == "train" and (table.lemmatize_test or any(system.supervised for system in systems)):
+            yield from map(languages_of, table.pairs)
 
 
-def _check_pattern(pattern: str | None, placeholders: Collection[str], several: bool) -> None:
+def _check_dictionaries(pattern: str | None, directions: Collection[tuple[str, str]]) -> None:
     if pattern is None:
         return
-    found = re.findall(r"\{([^{}]*)\}", pattern)
-    for name in found:
+    _check_placeholders(pattern, ("src", "tgt"))
+    if len({filled(pattern, src=source, tgt=target) for source, target in directions}) < len(directions):
+        raise InputError("one file cannot serve several languages. Put {src} and {tgt} in the path.")
+
+
+def _check_placeholders(pattern: str, placeholders: Collection[str]) -> None:
+    for name in re.findall(r"\{([^{}]*)\}", pattern):
         check_known("placeholder", name, placeholders)
-    if several and not found:
-        wanted = " and ".join(f"{{{name}}}" for name in placeholders)
-        raise InputError(f"one file cannot serve several languages. Put {wanted} in the path.")
