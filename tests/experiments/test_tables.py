@@ -2,6 +2,7 @@ import csv
 import re
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,6 +35,11 @@ def test_latex():
     assert r"\caption{100\% \& more.}" in lines
 
 
+def test_latex_makes_no_ligatures_of_a_name():
+    latex = ResultTable("title", ["one"], {'--init "a-b" ?`': [Cell(1)]}).latex()
+    assert r"{-\kern0pt}-init \texttt{\char34}a-b\texttt{\char34} {?\kern0pt}` & 1.0" in latex
+
+
 def test_csv_keeps_numbers_and_text_apart(tmp_path):
     TABLE.write_csv(tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -51,7 +57,8 @@ def test_no_name_adds_a_row_or_a_column(name):
     assert (latex.count("&"), latex.count("%"), latex.count("{") - latex.count("}")) == (2, 0, 0)
 
 
+@pytest.mark.filterwarnings("error")
 def test_names_in_a_plot_stay_text():
     points = [{"run": run, "step": 1, "steps": 1, "p_at_1": 10.0 * run} for run in (1, 2)]
-    svg = compared_curves([Panel("es→en", {"_$x$ <b>": points}, {"level": 15.0}), Panel("zh→en", {}, {})])
-    assert {"_$x$ <b>", "level", "Restart"} <= set(ElementTree.fromstring(svg).itertext())
+    svg = compared_curves([Panel("es→en", {"_$x$ <b>": points}, {"基线": 15.0}), Panel("zh→en", {}, {})])
+    assert {"_$x$ <b>", "基线", "Restart"} <= set(ElementTree.fromstring(svg).itertext())

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -117,7 +118,9 @@ def styled_figure(name: str, width: float, height: float) -> Iterator[Figure]:
 def as_svg(figure: Figure) -> str:
     """Return the figure as SVG, the same for the same data."""
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # text stays text, and the viewer's fonts draw it
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     svg = text.getvalue()
     # In a page, the prologue has no place, and the groups' ids would repeat from plot to plot.
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])

@@ -14,6 +14,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
     "→": r"$\rightarrow$",
     # After a line break, these would be read as its arguments.
     "[": "{[}",
@@ -106,4 +107,6 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    escaped = "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    # Ligatures would make a dash of --, and quotation marks or ¿ of the others.
+    return re.sub(r"-(?=-)|[`!?](?=`)|'(?=')|,(?=,)", r"{\g<0>\\kern0pt}", escaped)
