@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import json
 
 import pytest
@@ -72,6 +74,13 @@ def test_every_format_reads_alike(read, text, saved):
 def test_a_bad_file_is_refused_with_its_cause(read, content, language, message):
     with pytest.raises(InputError, match=message):
         read(content, language)
+
+
+@pytest.mark.parametrize("header", [[], [("premise", "hypothesis", "label")]])
+def test_a_file_with_every_cell_quoted_reads_alike(read, header):
+    csv.writer(text := io.StringIO(), delimiter="\t", quoting=csv.QUOTE_ALL).writerows([*header, *ROWS])
+    assert read(text.getvalue()) == read(THREE_COLUMNS)
+    assert read('"a"\t"b"\tneutral\n').premises == ['"a"']
 
 
 def test_an_empty_sentence_is_kept_with_a_warning(read):

@@ -1,7 +1,8 @@
 """Reading labelled sentence pairs: MultiNLI, XNLI and three-column files."""
 
+import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -94,11 +95,14 @@ def _rows(text: Iterable[str], path: PathLike) -> Iterator[_Row]:
     if re.match(r'\s*\{\s*"', first[1]):
         yield from _json_rows(chain([first], lines), path)
         return
-    header = [cell.lower() for cell in _cells(first[1])]
+    # Labels and headings have no quotation marks of their own.
+    quoted = all(re.fullmatch('".*"', cell) for cell in _cells(first[1]))
+    split = _quoted_cells if quoted else _cells
+    header = [cell.lower() for cell in split(first[1])]
     if all(set(names) & set(header) for names in _NAMES.values()):
-        yield from _tabbed_rows(lines, header, path)
+        yield from _tabbed_rows(lines, split, header, path)
     else:
-        yield from _tabbed_rows(chain([first], lines), list(_NAMES), path)
+        yield from _tabbed_rows(chain([first], lines), split, list(_NAMES), path)
 
 
 def _cells(line: str) -> list[str]:
@@ -106,11 +110,17 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.rstrip().split("\t")]
 
 
-def _tabbed_rows(lines: _Lines, header: Sequence[str], path: PathLike) -> Iterator[_Row]:
+def _quoted_cells(line: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line.rstrip()], delimiter="\t"))]
+
+
+def _tabbed_rows(
+    lines: _Lines, split: Callable[[str], list[str]], header: Sequence[str], path: PathLike
+) -> Iterator[_Row]:
     columns = [next(header.index(name) for name in names if name in header) for names in _NAMES.values()]
     columns += [header.index("language")] if "language" in header else []
     for number, line in lines:
-        cells = _cells(line)
+        cells = split(line)
         # MultiNLI's training rows leave their last columns empty.
         if not max(columns) < len(cells) <= len(header):
             raise InputError(f"{path}, line {number}: expected {len(header)} columns, found {len(cells)}. {_FORMATS}")
