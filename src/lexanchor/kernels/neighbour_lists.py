@@ -18,6 +18,7 @@ Lock: TypeAlias = AbstractContextManager[bool]
 
 _PADDING = 64
 _EMPTY = np.iinfo(np.int32).max
+NOT_FINITE = "Some vectors are not finite, so they have no neighbours. Remove them, or train again."
 
 
 class Neighbours(NamedTuple):
@@ -71,7 +72,7 @@ def finished(lists: Lists) -> Neighbours:
     # A product that is not a number enters no list, and callers index arrays, also in kernels, with what is returned.
     members = np.flatnonzero(lists.depths)
     if (lists.indices[members, lists.depths[members] - 1] == _EMPTY).any():
-        raise InputError("Some vectors are not finite, so they have no neighbours. Remove them, or train again.")
+        raise InputError(NOT_FINITE)
     return Neighbours(lists.indices, lists.scores)
 
 

@@ -8,9 +8,7 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.cuda import runtime
 from lexanchor.kernels.cuda.ranking import best_keys
-from lexanchor.kernels.sweep import Neighbours
-
-_EMPTY = np.iinfo(np.int32).max
+from lexanchor.kernels.neighbour_lists import NOT_FINITE, Neighbours, finished, start_lists
 
 
 @runtime.explaining_full_memory()
@@ -30,22 +28,19 @@ def sweep_on_gpu(
 def check_finite(*arrays: Tensor) -> None:
     """Refuse what the CPU's sweep does."""
     if not all(torch.isfinite(array).all() for array in arrays):
-        raise InputError("Some vectors are not finite, so they have no neighbours. Remove them, or train again.")
+        raise InputError(NOT_FINITE)
 
 
 def _one_side(queries: Tensor, keys: Tensor, k: int | Ints, penalty: Floats | None) -> Neighbours:
-    depths = np.minimum(np.broadcast_to(k, len(queries)), len(keys))
-    shape = (len(queries), min(int(np.max(k, initial=0)), len(keys)))
-    found = Neighbours(np.full(shape, _EMPTY, np.int32), np.full(shape, -np.inf, np.float32))
-    members = np.flatnonzero(depths)
-    if not len(members):
-        return found
-    if len(members) < len(queries):
-        queries = queries[runtime.upload(members)]
-    penalties = keys.new_zeros(len(keys)) if penalty is None else runtime.upload(np.asarray(penalty, np.float32))
-    check_finite(queries, keys, penalties)
-    best = best_keys(queries, keys, penalties, shape[1])
-    found.indices[members], found.scores[members] = best.indices.int().cpu().numpy(), best.scores.cpu().numpy()
-    beyond = np.arange(shape[1]) >= depths[:, None]
-    found.indices[beyond], found.scores[beyond] = _EMPTY, -np.inf
-    return found
+    lists = start_lists(len(queries), len(keys), k, None)
+    members, depth = np.flatnonzero(lists.depths), lists.indices.shape[1]
+    if len(members):
+        if len(members) < len(queries):
+            queries = queries[runtime.upload(members)]
+        penalties = keys.new_zeros(len(keys)) if penalty is None else runtime.upload(np.asarray(penalty, np.float32))
+        check_finite(queries, keys, penalties)
+        best = best_keys(queries, keys, penalties, depth)
+        wanted = np.arange(depth) < lists.depths[members, None]
+        for whole, found in ((lists.indices, best.indices.int()), (lists.scores, best.scores)):
+            whole[members] = np.where(wanted, found.cpu().numpy(), whole[members])
+    return finished(lists)
