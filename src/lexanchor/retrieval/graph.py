@@ -95,7 +95,7 @@ def candidate_graph(source_unit: Floats, target_unit: Floats, depth: int, extra:
     keys //= 2
     is_first = np.concatenate([[True], keys[1:] != keys[:-1]])
     keys, near = keys[is_first], near[is_first]
-    rows, columns = np.divmod(keys, width, out=(keys, None))
+    rows, columns = np.divmod(keys, width, out=(keys, np.empty_like(keys)))
     blocks = [slice(start, start + _BLOCK_EDGES) for start in range(0, len(rows), _BLOCK_EDGES)]
     cosines = np.concatenate([pair_products(source_unit, target_unit, rows[part], columns[part]) for part in blocks])
     csls = 2 * cosines - source_hubness[rows] - target_hubness[columns]
