@@ -6,7 +6,7 @@ import lexanchor
 from lexanchor import Alignment, Dictionary, TextSettings, Vectors
 from lexanchor.core.transform import unit_rows
 from lexanchor.lexicon.features import Correspondence, direction_bonuses, word_traits
-from lexanchor.lexicon.subwords import Relatives
+from lexanchor.lexicon.subwords import Pull, Relatives
 from lexanchor.retrieval.graph import candidate_graph
 from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons
 
@@ -90,12 +90,12 @@ def test_a_rare_word_moves_towards_its_relatives_and_others_stay():
     words = ["walking", "walked", "table", "1234", "12345", "电脑", "电话"]
     relatives = Relatives(words, np.array([10**6, 3, 3, 3, 3, 100, 3]))
     rows = unit_rows(np.eye(7, dtype=np.float32) + 0.5)
-    moved = unit_rows(relatives.blend(rows, 12))
+    moved = unit_rows(relatives.blend(rows, Pull(12, 0.3)))
     assert moved[1] @ rows[0] > 0.98 > rows[1] @ rows[0]
     assert moved[6] @ rows[5] > 0.98
     np.testing.assert_allclose(moved[[0, 2, 3, 4]], rows[[0, 2, 3, 4]], atol=0.01)
     meaningless = np.eye(7, dtype=np.float32)
-    np.testing.assert_allclose(relatives.blend(meaningless, 12), meaningless, atol=1e-5)
+    np.testing.assert_allclose(relatives.blend(meaningless, Pull(12, 0.3)), meaningless, atol=1e-5)
 
 
 def test_spelling_ignores_accents_case_and_script():

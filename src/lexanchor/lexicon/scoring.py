@@ -15,7 +15,7 @@ from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.features import Features, direction_bonuses, word_traits
-from lexanchor.lexicon.subwords import Relatives
+from lexanchor.lexicon.subwords import Pull, Relatives
 from lexanchor.lexicon.weights import fit_weights
 from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.reweighting import reweighting_maps
@@ -34,12 +34,12 @@ class _Emphasis(NamedTuple):
     csls: float
     spelling: float
     others: float
-    pull: float
+    pull: Pull
 
 
-_FOR_LEARNING = _Emphasis(0.8, 1, 1, 12)
+_FOR_LEARNING = _Emphasis(0.8, 1, 1, Pull(12, 0.3))
 # Confident pairs are more regular in frequency and form than the words that a look-up must also serve.
-_FOR_LOOK_UPS = _Emphasis(0.65, 1.3, 0.5, 7)
+_FOR_LOOK_UPS = _Emphasis(0.65, 1.3, 0.5, Pull(14, 0.7))
 # How far a candidate is held back by the other words that claim it.
 _RIVALRY = 0.5
 _PAIRS_PER_DIMENSION = 3
@@ -123,11 +123,11 @@ class PairScorer:
         spellings = (traits.spellings for traits in self._traits)
         self._lookalikes = no_pairs() if "spelling" in ignored else lookalikes(*spellings)
 
-    def prepare(self, source: Floats, target: Floats, pull: float = _FOR_LEARNING.pull) -> tuple[Floats, Floats]:
+    def prepare(self, source: Floats, target: Floats, pull: Pull = _FOR_LEARNING.pull) -> tuple[Floats, Floats]:
         """Return the scored words' vectors, centred and blended with their relatives'."""
         return self._blended(0, source, pull), self._blended(1, target, pull)
 
-    def _blended(self, side: int, matrix: Floats, pull: float) -> Floats:
+    def _blended(self, side: int, matrix: Floats, pull: Pull) -> Floats:
         matrix = normalized(matrix[: self.words])
         if "subwords" in self._ignored:
             return matrix

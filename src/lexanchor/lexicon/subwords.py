@@ -3,6 +3,7 @@
 import unicodedata
 from array import array
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,16 @@ _LONGEST_WORD = 40
 # There are several times as many grams as words, so their means are taken a few dimensions at a time.
 _BLOCK_COLUMNS = 32
 _TRUSTED_COUNT = 200
-_FULL_SLOPE = 0.3
+
+
+class Pull(NamedTuple):
+    """A word seen n times takes `strength` / sqrt(n) of its relatives' mean, as its own error falls with sqrt(n).
+
+    That holds where the mean predicts words with at least `full_slope`. Where spelling says less, the pull fades.
+    """
+
+    strength: float
+    full_slope: float
 
 
 def _grams(word: str) -> list[str]:
@@ -46,11 +56,8 @@ class Relatives:
         self._totals = (others + 0.1).astype(np.float32)
         self._errors = (np.maximum(counts, 1) ** -0.5).astype(np.float32)
 
-    def blend(self, rows: Floats, pull: float) -> Floats:
-        """Return the (words, dim) unit rows, each moved towards the mean of its relatives.
-
-        A word seen n times takes `pull` / sqrt(n) of that mean, as its own vector's error falls with sqrt(n).
-        """
+    def blend(self, rows: Floats, pull: Pull) -> Floats:
+        """Return the (words, dim) unit rows, each moved towards the mean of its relatives."""
         moved = np.empty_like(rows)
         for start in range(0, rows.shape[1], _BLOCK_COLUMNS):
             part = rows[:, start : start + _BLOCK_COLUMNS]
@@ -58,8 +65,7 @@ class Relatives:
             gram_means *= self._gram_weights[:, None]
             moved[:, start : start + _BLOCK_COLUMNS] = self._holds @ gram_means - part * self._own_share[:, None]
         moved /= self._totals[:, None]
-        # Where spelling says nothing of meaning, the relatives' mean does not predict a word, and the pull fades.
         slope = np.vdot(moved, rows) / max(float(np.vdot(moved, moved)), 1e-9)
-        moved *= np.clip(slope / _FULL_SLOPE, 0, 1) * pull * self._errors[:, None]
+        moved *= np.clip(slope / pull.full_slope, 0, 1) * pull.strength * self._errors[:, None]
         moved += rows
         return moved
