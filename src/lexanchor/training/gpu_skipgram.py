@@ -57,9 +57,7 @@ class GpuSkipGram(SkipGram):
         size, outputs, row_of = len(self._row_of), self._model.outputs, self._model.row_of
         anchored = torch.nonzero(row_of >= size)[:, 0]
         outputs[anchored] = outputs[row_of[anchored].long()]
-        self._row_of[:] = np.arange(size)
-        words, first = np.unique(pairs[:, 0], return_index=True)
-        self._row_of[words] = size + pairs[first, 1]
+        self._assign_rows(pairs)
         row_of.copy_(runtime.upload(self._row_of))
 
     @runtime.explaining_full_memory()

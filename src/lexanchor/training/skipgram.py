@@ -72,6 +72,10 @@ class SkipGram:
         size = len(self._row_of)
         anchored = np.flatnonzero(self._row_of >= size)
         self._outputs[anchored] = self._outputs[self._row_of[anchored]]
+        self._assign_rows(pairs)
+
+    def _assign_rows(self, pairs: Ints) -> None:
+        size = len(self._row_of)
         self._row_of[:] = np.arange(size)
         words, first = np.unique(pairs[:, 0], return_index=True)
         self._row_of[words] = size + pairs[first, 1]
