@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import logsumexp
@@ -5,7 +7,9 @@ from scipy.special import logsumexp
 import lexanchor
 from lexanchor import Alignment, Dictionary, TextSettings, Vectors
 from lexanchor.core.transform import unit_rows
-from lexanchor.lexicon.features import Correspondence, direction_bonuses, word_traits
+from lexanchor.lexicon.direction import direction_bonuses
+from lexanchor.lexicon.features import Correspondence, word_traits
+from lexanchor.lexicon.reranker import build_reranker
 from lexanchor.lexicon.subwords import Pull, Relatives
 from lexanchor.retrieval.graph import candidate_graph
 from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons
@@ -88,7 +92,7 @@ def test_a_pair_cannot_vouch_for_its_own_correspondence():
 
 def test_a_rare_word_moves_towards_its_relatives_and_others_stay():
     words = ["walking", "walked", "table", "1234", "12345", "电脑", "电话"]
-    relatives = Relatives(words, np.array([10**6, 3, 3, 3, 3, 100, 3]))
+    relatives = Relatives(words, np.array([10**6, 3, 3, 3, 3, 100, 3]), np.arange(7))
     rows = unit_rows(np.eye(7, dtype=np.float32) + 0.5)
     moved = unit_rows(relatives.blend(rows, Pull(12, 0.3)))
     assert moved[1] @ rows[0] > 0.98 > rows[1] @ rows[0]
@@ -96,6 +100,14 @@ def test_a_rare_word_moves_towards_its_relatives_and_others_stay():
     np.testing.assert_allclose(moved[[0, 2, 3, 4]], rows[[0, 2, 3, 4]], atol=0.01)
     meaningless = np.eye(7, dtype=np.float32)
     np.testing.assert_allclose(relatives.blend(meaningless, Pull(12, 0.3)), meaningless, atol=1e-5)
+
+
+def test_forms_of_one_lemma_are_relatives_however_they_are_spelled():
+    relatives = Relatives(["go", "went", "table"], np.array([10**6, 3, 3]), np.array([0, 0, 1]))
+    rows = unit_rows(np.eye(3, dtype=np.float32) + 0.5)
+    moved = unit_rows(relatives.blend(rows, Pull(12, 0.3)))
+    assert moved[1] @ rows[0] > 0.98 > rows[1] @ rows[0]
+    np.testing.assert_allclose(moved[2], rows[2], atol=1e-5)
 
 
 def test_spelling_ignores_accents_case_and_script():
@@ -107,6 +119,33 @@ def test_spelling_ignores_accents_case_and_script():
 def test_a_word_that_is_commoner_in_the_other_language_is_taken_for_a_quotation():
     source = word_traits([*made_up_words(1), "the"], TextSettings())
     target = word_traits(["the", *made_up_words(2)], TextSettings())
-    forward, backward = direction_bonuses(source, target, np.array([WORDS, WORDS]), np.array([0, 1]))
+    rows, columns = np.array([WORDS, WORDS]), np.array([0, 1])
+    forward, backward = (
+        direction_bonuses(source, target, rows, columns),
+        direction_bonuses(target, source, columns, rows),
+    )
     assert forward[0] > forward[1] + 5
     assert backward[0] < backward[1]
+
+
+@pytest.mark.parametrize(("word", "penalty"), [("casa", 1.2), ("casas", 0.5)])
+def test_a_dictionary_form_is_preferred_and_more_so_for_a_dictionary_form(word, penalty):
+    asked, offered = word_traits([word], TextSettings("es")), word_traits(["houses", "house"], TextSettings("en"))
+    edges = np.array([0, 0]), np.array([0, 1])
+    change = direction_bonuses(asked, offered, *edges) - direction_bonuses(asked, offered, *edges, ["lemma"])
+    np.testing.assert_allclose(change, [-penalty, 0], atol=1e-6)
+
+
+def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector():
+    model, gold = noisy_model([word[:-2] + "aa" for word in made_up_words(1)])
+    # The last hundred words get one another's vectors.
+    matrix = np.concatenate([model.target.matrix[:-100], np.roll(model.target.matrix[-100:], 1, axis=0)])
+    target = Vectors(model.target.words, matrix, model.target.counts)
+
+    def accuracy(count):
+        source = Vectors(model.source.words, model.source.matrix, np.repeat([10_000, count], [WORDS - 100, 100]))
+        reranked = replace(model, source=source, target=target, reranker=None)
+        reranked = replace(reranked, reranker=build_reranker(reranked, 1, ["subwords"]))
+        return lexanchor.evaluate(reranked, Dictionary(gold.pairs[-100:])).p_at_1
+
+    assert accuracy(3) > accuracy(10_000) + 10

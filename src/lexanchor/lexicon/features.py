@@ -34,6 +34,7 @@ class Traits:
     log_lengths: Floats
     log_ranks: Floats
     kinds: Ints
+    inflected: NDArray[np.bool_]
     classes: dict[str, Ints]
 
 
@@ -42,11 +43,10 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
     words = [word.lower() for word in words]
     spellings = skeletons(words)
     lemmas = list(map(lemma_function(text), words))
+    inflected = np.array([word != lemma for word, lemma in zip(words, lemmas, strict=True)], bool)
     classes = {
         "lemma": _ids(lemmas),
-        "lemma: inflection": _ids(
-            (word != lemma, word[-1:] if word != lemma else "") for word, lemma in zip(words, lemmas, strict=True)
-        ),
+        "lemma: inflection": _ids(word[-1:] if flag else None for word, flag in zip(words, inflected, strict=True)),
         "letters: stem": _ids(map(_stem, words)),
         "letters: first": _ids(word[:1] for word in words),
         "letters: first three": _ids(word[:3] for word in words),
@@ -60,24 +60,9 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
         np.log([max(1, len(spelling)) for spelling in spellings], dtype=np.float32),
         np.log(np.arange(len(words)) + 30, dtype=np.float32),
         np.array([2 * any(map(str.isdigit, word)) + any(map(str.isalpha, word)) for word in words], np.int64),
+        inflected,
         classes,
     )
-
-
-def direction_bonuses(
-    source: Traits, target: Traits, rows: Ints, columns: Ints, with_quotations: bool = True
-) -> tuple[Floats, Floats]:
-    """Return the log odds that depend on which word is looked up: for the source's, and for the target's.
-
-    The commoner of two candidates is more often the usual translation, and its vector is surer. And a word that is
-    commoner in the other language is probably quoted from it, as in a title, and stays as it is. Mutual neighbours
-    show neither effect, so these weights cannot be fitted on them.
-    """
-    shared = _ids([*source.words, *target.words])
-    same = (shared[rows] == shared[len(source.words) + columns]) & with_quotations
-    gap = source.log_ranks[rows] - target.log_ranks[columns]
-    forward, backward = (0.5 * rarer + same * (2 + 2.5 * np.clip(rarer, -1, 4)) for rarer in (gap, -gap))
-    return forward, backward
 
 
 class Correspondence:

@@ -14,7 +14,8 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.lexicon.features import Features, direction_bonuses, word_traits
+from lexanchor.lexicon.direction import direction_bonuses, vector_trust
+from lexanchor.lexicon.features import Features, word_traits
 from lexanchor.lexicon.subwords import Pull, Relatives
 from lexanchor.lexicon.weights import fit_weights
 from lexanchor.mapping.normalization import normalized
@@ -119,7 +120,12 @@ class PairScorer:
         self.words, self._threads, self._ignored = words, threads, tuple(ignored)
         sides = (source, target)
         self._traits = [word_traits(side.words[:words], side.text) for side in sides]
-        self._relatives = [Relatives(side.words[:words], _counts(side)[:words]) for side in sides]
+        counts = [_counts(side)[:words] for side in sides]
+        self._relatives = [
+            Relatives(side.words[:words], seen, traits.classes["lemma"])
+            for side, seen, traits in zip(sides, counts, self._traits, strict=True)
+        ]
+        self._trust = list(map(vector_trust, counts))
         spellings = (traits.spellings for traits in self._traits)
         self._lookalikes = no_pairs() if "spelling" in ignored else lookalikes(*spellings)
 
@@ -171,10 +177,15 @@ class PairScorer:
         """Score a graph again for ranking, with correspondences learned from its own best pairs."""
         graph = scored.graph
         scored = self._weigh(graph, graph.pairs(scored.mutual), _FOR_LOOK_UPS)
-        source, target = self._traits
-        rows, columns = graph.sources.words, graph.targets.words
-        bonuses = direction_bonuses(source, target, rows, columns, "quotation" not in self._ignored)
-        return replace(scored, bonuses=bonuses)
+        words = (graph.sources.words, graph.targets.words)
+
+        def bonuses(side: int) -> Floats:
+            asked, offered = self._traits[side], self._traits[1 - side]
+            total = direction_bonuses(asked, offered, words[side], words[1 - side], self._ignored)
+            total += (self._trust[side] - 1)[words[side]] * scored.by_vectors
+            return total
+
+        return replace(scored, bonuses=(bonuses(0), bonuses(1)))
 
     def _weigh(self, graph: CandidateGraph, pairs: Ints, emphasis: _Emphasis) -> ScoredGraph:
         features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)

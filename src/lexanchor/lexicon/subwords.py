@@ -1,4 +1,4 @@
-"""Steadying rare words' vectors with those of words that share character n-grams."""
+"""Steadying rare words' vectors with those of words that share character n-grams or a lemma."""
 
 import unicodedata
 from array import array
@@ -15,6 +15,8 @@ _LONGEST_WORD = 40
 # There are several times as many grams as words, so their means are taken a few dimensions at a time.
 _BLOCK_COLUMNS = 32
 _TRUSTED_COUNT = 200
+# A shared lemma counts as this many shared n-grams.
+_LEMMA_GRAMS = 4
 
 
 class Pull(NamedTuple):
@@ -38,18 +40,21 @@ def _grams(word: str) -> list[str]:
 
 
 class Relatives:
-    """Each word's relatives by shared n-grams, of which the rarer count for more."""
+    """Each word's relatives by shared n-grams, of which the rarer count for more, and by `lemmas`, an id for each."""
 
-    def __init__(self, words: Sequence[str], counts: Ints) -> None:
+    def __init__(self, words: Sequence[str], counts: Ints, lemmas: Ints) -> None:
         numbering: dict[str, int] = {}
         grams, ends = array("i"), [0]
         for word in words:
             grams.extend([numbering.setdefault(gram, len(numbering)) for gram in _grams(word)])
             ends.append(len(grams))
         holds = sparse.csr_array((np.ones(len(grams), np.float32), grams, ends), (len(words), max(1, len(numbering))))
-        self._holds = holds[:, np.flatnonzero(holds.sum(axis=0) > 1)]  # (words, shared grams)
+        forms = sparse.csr_array((np.ones(len(words), np.float32), (np.arange(len(words)), lemmas)))
+        holds, forms = (matrix[:, np.flatnonzero(matrix.sum(axis=0) > 1)] for matrix in (holds, forms))
+        self._holds = sparse.hstack([holds, forms], format="csr")  # (words, shared grams and lemmas)
         self._trust = np.sqrt(np.clip(counts, 1, _TRUSTED_COUNT)).astype(np.float32)
         importance = self._holds.sum(axis=0) ** -0.5
+        importance[holds.shape[1] :] *= _LEMMA_GRAMS
         self._gram_weights = importance / (self._holds.T @ self._trust)
         self._own_share = (self._holds @ self._gram_weights) * self._trust
         others = self._holds @ importance - self._own_share
