@@ -2,6 +2,7 @@ import os
 import platform
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -80,7 +81,8 @@ def test_step_equals_numpy_and_leaves_frozen_rows(dim, negatives, shared):
     expected_inputs, expected_outputs, frozen = inputs.astype(float), outputs.astype(float), outputs[40:].copy()
     if shared:
         rows = sampling.draw_shared(windows, noise, row_of, negatives / 1.5, SEED)
-        kernel, reference, draws = descend_shared, reference_shared, (row_of, words, windows, rows, negatives)
+        kernel = partial(descend_shared, busy=outputs[:0])
+        reference, draws = reference_shared, (row_of, words, windows, rows, negatives)
     else:
         pairs = sampling.single_pairs(windows)
         rows = sampling.draw_outputs(words, pairs, noise, row_of, negatives, sampling.group_shape(negatives), SEED)
@@ -102,12 +104,28 @@ def test_step_equals_numpy_when_compiled_for_avx2(tmp_path):
     assert b"2 passed" in run.stdout, run.stdout
 
 
+def test_busy_rows_are_trained_in_place_of_the_first_outputs():
+    rng = np.random.default_rng(0)
+    words, windows = draw([rng.integers(0, 40, 90).tolist()], keep_all(40), 4)
+    row_of = np.arange(40, dtype=np.int32)
+    rows = sampling.draw_shared(windows, sampling.noise_table(np.arange(40, 0, -1)), row_of, 5.0, SEED)
+    inputs, outputs, busy = (rng.normal(0, 0.4, (size, 32)).astype(np.float32) for size in (40, 40, 6))
+    expected_inputs, expected_outputs, replaced = inputs.copy(), np.concatenate([busy, outputs[6:]]), outputs[:6].copy()
+
+    descend_shared(inputs, outputs, 40, row_of, words, windows, rows, 10, 0.02, busy)
+    reference_shared(expected_inputs, expected_outputs, 40, row_of, words, windows, rows, 10, 0.02)
+
+    np.testing.assert_allclose(inputs, expected_inputs, atol=1e-4)
+    np.testing.assert_allclose(np.concatenate([busy, outputs[6:]]), expected_outputs, atol=1e-4)
+    assert (outputs[:6] == replaced).all()
+
+
 def test_a_job_that_keeps_no_word_changes_nothing():
     words, windows = draw([[0], [1]], keep_all(2), 4)
     row_of, matrix = np.arange(2, dtype=np.int32), aligned_zeros(2, 3)
     matrix[:] = 1
     rows = sampling.draw_shared(windows, sampling.noise_table(np.array([1, 1])), row_of, 10.0, SEED)
-    descend_shared(matrix, matrix, 2, row_of, words, windows, rows, 10, 0.1)
+    descend_shared(matrix, matrix, 2, row_of, words, windows, rows, 10, 0.1, matrix[:0])
     assert (matrix == 1).all()
 
 

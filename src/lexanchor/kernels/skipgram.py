@@ -29,15 +29,18 @@ def descend_shared(
     noise_rows: Ids,
     negatives: int,
     rate: float,
+    busy: Floats,
 ) -> None:
     """Train each word against the words in its window, and then against its span's row of `noise_rows`.
 
     A word with c neighbours would meet c * `negatives` noise words in word2vec; its span's are weighted to add up to
-    that. `words` and `windows` are from `draw_windows`, and `noise_rows` is from `draw_shared`.
+    that. `words` and `windows` are from `draw_windows`, and `noise_rows` is from `draw_shared`. The rows of `busy`
+    are read and trained in place of the first rows of `outputs`.
     """
     _descend_shared(
         inputs,
         outputs,
+        busy,
         trainable,
         row_of,
         words,
@@ -56,6 +59,7 @@ def descend_shared(
 def _descend_shared(
     inputs: Floats,
     outputs: Floats,
+    busy: Floats,
     trainable: int,
     row_of: Ids,
     words: Ids,
@@ -69,12 +73,11 @@ def _descend_shared(
     weights: Floats,  # one (TILE, TILE) matrix a row: for each block of the span against noise, then for neighbours
 ) -> None:
     row_bytes, last = 4 * inputs.shape[1], len(words) - 1
-    first_input, first_output = np.int64(inputs.ctypes.data), np.int64(outputs.ctypes.data)
-    zeros = np.int64(spare.ctypes.data)
+    first_input, zeros = np.int64(inputs.ctypes.data), np.int64(spare.ctypes.data)
     sink = zeros + row_bytes
 
     def choose_output(slot: int, row: int) -> None:
-        addresses[_READ, slot] = first_output + row * row_bytes
+        addresses[_READ, slot] = _address(outputs, busy, row)
         addresses[_WRITE, slot] = addresses[_READ, slot] if row < trainable else sink
 
     def take_step(block: int, matrix: int, taken: int) -> None:
@@ -99,9 +102,9 @@ def _descend_shared(
             weights[i // TILE, i % TILE * TILE : (i % TILE + 1) * TILE] = noise_rate * np.float32(neighbours)
             # Two steps fetch three of the next span's rows, which spreads the memory traffic over the span.
             upcoming[2 * i] = first_input + words[min(position + TILE, last)] * row_bytes
-            upcoming[2 * i + 1] = first_output + row_of[words[min(position + 3 * TILE, last)]] * row_bytes
+            upcoming[2 * i + 1] = _address(outputs, busy, row_of[words[min(position + 3 * TILE, last)]])
         for k in range(noise_rows.shape[1]):
-            upcoming[2 * SPAN + k] = first_output + noise_rows[min(span + 1, len(noise_rows) - 1), k] * row_bytes
+            upcoming[2 * SPAN + k] = _address(outputs, busy, noise_rows[min(span + 1, len(noise_rows) - 1), k])
 
         taken = 0
         for block in range(SPAN // TILE):
@@ -119,6 +122,12 @@ def _descend_shared(
             for block in range(SPAN // TILE):
                 take_step(block, block, taken)
                 taken += 1
+
+
+@njit(inline="always")
+def _address(outputs: Floats, busy: Floats, row: int) -> np.int64:
+    first = busy.ctypes.data if row < len(busy) else outputs.ctypes.data
+    return np.int64(first) + row * 4 * outputs.shape[1]
 
 
 @njit(inline="always")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from lexanchor.kernels.simd import aligned_zeros
 from lexanchor.kernels.skipgram import descend, descend_shared
 from lexanchor.kernels.threads import run_jobs
 from lexanchor.retrieval.induction import Induced
+from lexanchor.training.busy_rows import borrowed, busy_row_count
 from lexanchor.training.checkpoints import Checkpoints, State
 from lexanchor.training.schedule import Job, Schedule
 from lexanchor.training.settings import SkipGramSettings
@@ -90,8 +92,10 @@ class SkipGram:
         save: Callable[[], None],
     ) -> None:
         """Train up to job `stop`, pausing to `save` whenever a checkpoint is due."""
+        updates = self.corpus.count_array * (self._keep / 2**32) * self.settings.epochs
+        train = partial(self._train, busy_rows=busy_row_count(updates, threads), threads=threads)
         while self.done < stop:
-            run_jobs(self._train, self._jobs(stop, checkpoints), threads, lambda: on_progress(self.done))
+            run_jobs(train, self._jobs(stop, checkpoints), threads, lambda: on_progress(self.done))
             self._check_finite()
             if self.done < stop:
                 save()
@@ -103,14 +107,15 @@ class SkipGram:
             if checkpoints.due():
                 return
 
-    def _train(self, job: Job) -> None:
+    def _train(self, job: Job, busy_rows: int, threads: int) -> None:
         settings = self.settings
         words, windows = sampling.draw_windows(*self._text, job.pieces, self._keep, settings.window, job.seeds[0])
         matrices, row_of = (self._inputs, self._outputs, len(self._row_of)), self._row_of
         if settings.negative_sharing == "window":
             per_pair = shared_per_pair(settings, job.elapsed)
             rows = sampling.draw_shared(windows, self._noise, row_of, per_pair, job.seeds[1])
-            descend_shared(*matrices, row_of, words, windows, rows, settings.negatives, self._rate(job))
+            with borrowed(self._outputs[:busy_rows], threads) as busy:
+                descend_shared(*matrices, row_of, words, windows, rows, settings.negatives, self._rate(job), busy)
         else:
             pairs, shape = sampling.single_pairs(windows), sampling.group_shape(settings.negatives)
             rows = sampling.draw_outputs(words, pairs, self._noise, row_of, settings.negatives, shape, job.seeds[1])
