@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
@@ -112,26 +113,35 @@ def print_limits(corpus, tokens_a_second, threads):
     print(f"The peak itself is {peak / alone:.2f} times one thread's.")
 
 
-def compare(raw, scratch, epochs, threads):
+def compare(raw, scratch, epochs, threads, repeats):
     corpus, text = read(raw), scratch / "tokens.txt"
     write_lines(text, corpus.words, corpus.tokens, corpus.offsets)
     print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words\n")
-    print("| | Threads | Epochs | Seconds | Million tokens a second | Times gensim |\n|---|---|---|---|---|---|")
-    runs = {
+    peers = {
         "gensim": ("gensim", text, epochs, threads, None),
+        "fastText, no subwords": ("fastText", text, 1, threads, None),
+    }
+    own = {
         "lexanchor": ("lexanchor", raw, epochs, threads, None),
         "lexanchor, one thread": ("lexanchor", raw, epochs, 1, None),
         "lexanchor, compiled for AVX2": ("lexanchor", raw, epochs, threads, AVX2),
-        "fastText, no subwords": ("fastText", text, 1, threads, None),
     }
-    speeds, whole = {}, {}
-    for name, (trainer, file, passes, workers, target) in runs.items():
+    seconds, whole = defaultdict(list), {}
+    # The short runs take turns, so that a slow minute of the machine does not fall on one of them alone.
+    for name, (trainer, file, passes, workers, target) in [*peers.items(), *[*own.items()] * repeats]:
         options = ("--epochs", passes, "--threads", workers)
         whole[name], printed = run(__file__, "--only", trainer, file, *options, environment=target)
-        speeds[name] = passes * len(corpus.tokens) / float(printed)
-        figures = f"{float(printed):.1f} | {speeds[name] / 1e6:.2f} | {speeds[name] / speeds['gensim']:.1f}"
-        print(f"| {name} | {workers} | {passes} | {figures} |", flush=True)
-    print(f"\n{threads} threads are {speeds['lexanchor'] / speeds['lexanchor, one thread']:.2f} times one.")
+        seconds[name].append(float(printed))
+    print("| | Threads | Epochs | Seconds | Million tokens a second | Times gensim |\n|---|---|---|---|---|---|")
+    speeds = {}
+    for name, (_, _, passes, workers, _) in (peers | own).items():
+        median = np.median(seconds[name])
+        speeds[name] = passes * len(corpus.tokens) / median
+        figures = f"{median:.1f} | {speeds[name] / 1e6:.2f} | {speeds[name] / speeds['gensim']:.1f}"
+        print(f"| {name} | {workers} | {passes} | {figures} |")
+    gains = np.divide(seconds["lexanchor, one thread"], seconds["lexanchor"]).round(2).tolist()
+    gain = speeds["lexanchor"] / speeds["lexanchor, one thread"]
+    print(f"\n{threads} threads are {gain:.2f} times one. Turn by turn: {gains}", flush=True)
     options = ("--epochs", epochs, "--threads", threads, "--min-count", 1)
     ours, _ = run("-m", "lexanchor", "embed", raw, "-o", scratch / "ours", *options)
     print(f"Whole process: {ours:.1f} s against gensim's {whole['gensim']:.1f} s, {whole['gensim'] / ours:.1f} times.")
@@ -143,6 +153,7 @@ def main():
     parser.add_argument("--data", type=Path, help="for English Wikipedia; without it the text is drawn by Zipf's law")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=5, help="runs of lexanchor, of which the median counts")
     parser.add_argument("--only", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.only:
@@ -152,7 +163,7 @@ def main():
         raw = arguments.data / "wikipedia" / "en.txt.xz" if arguments.data else Path(scratch, "zipf.txt")
         if not arguments.data:
             write_zipf(raw)
-        compare(raw, Path(scratch), arguments.epochs, arguments.threads)
+        compare(raw, Path(scratch), arguments.epochs, arguments.threads, arguments.repeats)
 
 
 if __name__ == "__main__":
