@@ -8,7 +8,7 @@ from lexanchor.core.types import Floats
 from lexanchor.lexicon.scoring import ScoredGraph
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
-COEFFICIENTS = (-2.52, 0.1, 0.18, 4.25, -0.13, 2.63)
+COEFFICIENTS = (-2.3, 0.09, 0.2, 4.15, -0.09, 2.51)
 
 
 def signals(scored: ScoredGraph, reverse: bool) -> Floats:
