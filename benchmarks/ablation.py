@@ -14,7 +14,7 @@ from lexanchor.lexicon.reranker import build_reranker
 WITHOUT = {
     "the whole reranker": (),
     "without spelling": ("spelling", "quotation"),
-    "without n-gram blending": ("subwords",),
+    "without blending": ("subwords",),
     "without learned correspondences and lemmas": ("letters", "lemma"),
 }
 

@@ -130,10 +130,35 @@ def test_a_word_that_is_commoner_in_the_other_language_is_taken_for_a_quotation(
 
 @pytest.mark.parametrize(("word", "penalty"), [("casa", 1.2), ("casas", 0.5)])
 def test_a_dictionary_form_is_preferred_and_more_so_for_a_dictionary_form(word, penalty):
-    asked, offered = word_traits([word], TextSettings("es")), word_traits(["houses", "house"], TextSettings("en"))
-    edges = np.array([0, 0]), np.array([0, 1])
-    change = direction_bonuses(asked, offered, *edges) - direction_bonuses(asked, offered, *edges, ["lemma"])
+    def bonuses(source, target):
+        asked, offered = word_traits([word], source), word_traits(["houses", "house"], target)
+        return direction_bonuses(asked, offered, np.array([0, 0]), np.array([0, 1]))
+
+    change = bonuses(TextSettings("es"), TextSettings("en")) - bonuses(TextSettings(), TextSettings())
     np.testing.assert_allclose(change, [-penalty, 0], atol=1e-6)
+
+
+def test_a_noun_that_looks_like_a_verb_form_is_a_dictionary_form():
+    traits = word_traits(["Buch", "Bücher", "haus", "häuser", "ging"], TextSettings("de"))
+    assert traits.inflected.tolist() == [False, True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("counts", "like"),
+    [
+        (np.zeros(WORDS, int), None),
+        (np.ones(WORDS, int), None),
+        (np.full(WORDS, 1 / WORDS), None),
+        ([250] * WORDS, np.full(WORDS, 250)),
+        (np.full(WORDS, 250, np.uint8), np.full(WORDS, 250)),
+    ],
+)
+def test_placeholder_counts_are_no_counts_and_their_type_does_not_matter(counts, like):
+    model, _ = noisy_model(made_up_words(2))
+    found, expected = (
+        build_reranker(replace(model, source=replace(model.source, counts=each)), 1).arrays for each in (counts, like)
+    )
+    np.testing.assert_equal(found, expected)
 
 
 def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector():

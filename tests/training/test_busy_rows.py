@@ -3,8 +3,11 @@ from collections import deque
 import numpy as np
 import pytest
 
+import lexanchor
 from lexanchor.kernels.simd import aligned_zeros
 from lexanchor.training.busy_rows import borrowed, busy_row_count
+from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.skipgram import SkipGram
 
 
 @pytest.mark.parametrize(("threads", "expected"), [(1, 0), (2, 128), (16, 62), (2000, 0)])
@@ -35,3 +38,21 @@ def test_a_row_settles_although_every_job_corrects_its_whole_error(threads):
         running.append(borrowed(rows, threads))
         running[-1].__enter__()[:] = 1
     np.testing.assert_allclose(rows, 1, atol=0.01)
+
+
+def test_threads_train_busy_rows_like_one_thread_and_leave_frozen_rows(tmp_path):
+    rng = np.random.default_rng(0)
+    lines = rng.integers(0, 10, (4000, 20)) + 10 * rng.integers(0, 4, (4000, 1))  # four topics
+    np.savetxt(tmp_path / "text.txt", lines, "w%d")
+    corpus, frozen = lexanchor.read_corpus(tmp_path / "text.txt"), rng.normal(0, 0.3, (1, 16)).astype(np.float32)
+
+    def products(threads):
+        model = SkipGram(corpus, lexanchor.SkipGramSettings(dim=16, sample=0, epochs=5), (0,), frozen)
+        model.anchor(np.array([[0, 0]]))
+        model.advance(model.schedule.length, threads=threads, on_progress=int, checkpoints=Checkpoints(None), save=int)
+        model.anchor(np.empty((0, 2), int))  # the released word takes over the frozen row
+        assert (model.outputs[0] == frozen[0]).all()
+        return (model.inputs @ model.outputs.T).ravel()
+
+    assert busy_row_count(corpus.count_array * 5, 3) == 40
+    assert np.corrcoef(products(1), products(3))[0, 1] > 0.98

@@ -43,10 +43,13 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
     words = [word.lower() for word in words]
     spellings = skeletons(words)
     lemmas = list(map(lemma_function(text), words))
-    inflected = np.array([word != lemma for word, lemma in zip(words, lemmas, strict=True)], bool)
+    # Another word's lemma is a dictionary form, although a lemmatiser may read "buch" as a form of "buchen".
+    dictionary_forms = set(lemmas)
     classes = {
         "lemma": _ids(lemmas),
-        "lemma: inflection": _ids(word[-1:] if flag else None for word, flag in zip(words, inflected, strict=True)),
+        "lemma: inflection": _ids(
+            word[-1:] if word != lemma else None for word, lemma in zip(words, lemmas, strict=True)
+        ),
         "letters: stem": _ids(map(_stem, words)),
         "letters: first": _ids(word[:1] for word in words),
         "letters: first three": _ids(word[:3] for word in words),
@@ -60,7 +63,7 @@ def word_traits(words: Sequence[str], text: TextSettings) -> Traits:
         np.log([max(1, len(spelling)) for spelling in spellings], dtype=np.float32),
         np.log(np.arange(len(words)) + 30, dtype=np.float32),
         np.array([2 * any(map(str.isdigit, word)) + any(map(str.isalpha, word)) for word in words], np.int64),
-        inflected,
+        np.array([word not in dictionary_forms for word in words], bool),
         classes,
     )
 

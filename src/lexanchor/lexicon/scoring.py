@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
@@ -99,14 +100,17 @@ class ScoredGraph:
 def _counts(side: Corpus | Vectors) -> Ints:
     if isinstance(side, Corpus):
         return side.count_array
-    # Vector files have no counts. Zipf's law gives some, for a corpus of a hundred million tokens.
-    return 10_000_000 // np.arange(1, len(side) + 1) + 1 if side.counts is None else side.counts
+    if side.counts is not None and np.max(side.counts) > 1:
+        return np.asarray(side.counts, np.int64)
+    # Vector files have no counts, and ones or shares say nothing. Zipf's law gives those of a hundred million tokens.
+    return 10_000_000 // np.arange(1, len(side) + 1) + 1
 
 
 class PairScorer:
     """Scores pairs among the `words` most frequent words of two vocabularies.
 
-    `ignored` names evidence to do without, for ablations: "subwords", "quotation", or the start of features' names.
+    `ignored` names evidence to do without, for ablations: "subwords" (all blending), "quotation", or the start of
+    features' names. "lemma" covers every use of lemmas.
     """
 
     def __init__(
@@ -119,7 +123,8 @@ class PairScorer:
     ) -> None:
         self.words, self._threads, self._ignored = words, threads, tuple(ignored)
         sides = (source, target)
-        self._traits = [word_traits(side.words[:words], side.text) for side in sides]
+        texts = [TextSettings() if "lemma" in ignored else side.text for side in sides]
+        self._traits = [word_traits(side.words[:words], text) for side, text in zip(sides, texts, strict=True)]
         counts = [_counts(side)[:words] for side in sides]
         self._relatives = [
             Relatives(side.words[:words], seen, traits.classes["lemma"])
@@ -181,7 +186,7 @@ class PairScorer:
 
         def bonuses(side: int) -> Floats:
             asked, offered = self._traits[side], self._traits[1 - side]
-            total = direction_bonuses(asked, offered, words[side], words[1 - side], self._ignored)
+            total = direction_bonuses(asked, offered, words[side], words[1 - side], "quotation" not in self._ignored)
             total += (self._trust[side] - 1)[words[side]] * scored.by_vectors
             return total
 
