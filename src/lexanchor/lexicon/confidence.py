@@ -8,7 +8,7 @@ from lexanchor.core.types import Floats
 from lexanchor.lexicon.scoring import ScoredGraph
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
-COEFFICIENTS = (-2.3, 0.09, 0.2, 4.15, -0.09, 2.51)
+COEFFICIENTS = (-2.3, 0.09, 0.2, 4.12, -0.09, 2.53)
 
 
 def signals(scored: ScoredGraph, reverse: bool) -> Floats:
