@@ -48,6 +48,11 @@ def keep_thresholds(counts: Ints, sample: float) -> NDArray[np.uint32]:
     return _thresholds(np.sqrt(ratio) + ratio)
 
 
+def kept_counts(counts: Ints, sample: float) -> NDArray[np.float64]:
+    """Return how many of each word's occurrences an epoch is expected to keep."""
+    return np.asarray(counts * (keep_thresholds(counts, sample) / 2**32), np.float64)
+
+
 def noise_table(counts: Ints) -> NoiseTable:
     """Build the table that draws words in proportion to count ** 0.75, by Vose's method."""
     weights = counts.astype(np.float64) ** 0.75

@@ -14,7 +14,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.devices import current_device
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.kernels.sampling import keep_thresholds
+from lexanchor.kernels.sampling import kept_counts
 from lexanchor.training.checkpoints import checkpoint_folder
 from lexanchor.training.settings import SkipGramSettings
 
@@ -102,7 +102,7 @@ def _check_gpu_fit(wanted: Needs) -> None:
 
 def training_operations(corpus: Corpus, settings: SkipGramSettings, epochs: float) -> float:
     """Return the float operations of a matrix product that takes as long as this training."""
-    kept = float(corpus.count_array @ (keep_thresholds(corpus.count_array, settings.sample) / 2**32))
+    kept = float(kept_counts(corpus.count_array, settings.sample).sum())
     step = 6 * (settings.window + 1) * (settings.negatives + 1) * settings.dim
     return epochs * kept * step / _EFFICIENCY[settings.negative_sharing]
 

@@ -92,7 +92,7 @@ class SkipGram:
         save: Callable[[], None],
     ) -> None:
         """Train up to job `stop`, pausing to `save` whenever a checkpoint is due."""
-        updates = self.corpus.count_array * (self._keep / 2**32) * self.settings.epochs
+        updates = sampling.kept_counts(self.corpus.count_array, self.settings.sample) * self.settings.epochs
         train = partial(self._train, busy_rows=busy_row_count(updates, threads), threads=threads)
         while self.done < stop:
             run_jobs(train, self._jobs(stop, checkpoints), threads, lambda: on_progress(self.done))
