@@ -11,7 +11,7 @@ from lexanchor import InputError, InputWarning
 from lexanchor.evaluation.error_analysis import categorize
 from lexanchor.evaluation.predictions import Prediction, Run, write_run
 from lexanchor.evaluation.significance import bootstrap_interval
-from lexanchor.formats.tables import read_rows
+from lexanchor.formats.tables.files import read_rows
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor import Dictionary, InputError, InputWarning, read_dictionary
-from lexanchor.formats.dictionary_files import as_dictionary
+from lexanchor.formats.dictionaries.files import as_dictionary
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
 PAIRS = [("sun", "sol"), ("river", "río"), ("null", "nulo")]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from lexanchor import Dictionary, InputError, InputWarning, read_dictionary, write_lexicon
 from lexanchor.core.entries import Candidate, Entry
-from lexanchor.formats.lexicon_files import write_entries
-from lexanchor.formats.tables import read_rows, write_table
+from lexanchor.formats.dictionaries.lexicons import write_entries
+from lexanchor.formats.tables.files import read_rows, write_table
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
 NAMES = ["a.tsv", "a.csv", "a.xlsx", "a.csv.gz"]

@@ -5,7 +5,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, InputWarning, Vectors
-from lexanchor.formats.tables import read_rows, write_table
+from lexanchor.formats.tables.files import read_rows, write_table
 
 SPANISH = [",", "sol", "luna", "río", "007", "mar"]
 ENGLISH = [",", "sun", "moon", "river", "007", "sea"]

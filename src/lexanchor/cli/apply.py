@@ -9,7 +9,7 @@ import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import stderr
 from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.mapping.names import Side
 

@@ -31,7 +31,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Test whether two systems differ in P@1, and sort their errors."""
-    from lexanchor.formats.tables import check_table_output
+    from lexanchor.formats.tables.files import check_table_output
 
     if disagreements is not None:
         check_table_output(disagreements, overwrite)

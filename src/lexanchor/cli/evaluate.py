@@ -8,7 +8,7 @@ from typer import Argument, Option, echo
 
 import lexanchor
 from lexanchor.cli import options
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 
 _MEANINGS = {
     "p_at_1": "of covered words are right",
@@ -40,7 +40,7 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score a model's translations against a gold dictionary."""
-    from lexanchor.formats.tables import check_table_output
+    from lexanchor.formats.tables.files import check_table_output
 
     if predictions is not None:
         check_table_output(predictions, overwrite)

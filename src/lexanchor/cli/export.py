@@ -8,7 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli.console import stderr
 from lexanchor.cli.options import Model, Overwrite
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 
 
 def export(

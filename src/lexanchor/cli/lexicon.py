@@ -8,7 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 
 
 def lexicon(
@@ -28,7 +28,7 @@ def lexicon(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a bilingual lexicon, with a column in which to accept or reject each candidate."""
-    from lexanchor.formats.tables import check_table_output
+    from lexanchor.formats.tables.files import check_table_output
     from lexanchor.lexicon.verdicts import reviewed_pairs
 
     check_table_output(output, overwrite)

@@ -8,7 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 
 
 def report(

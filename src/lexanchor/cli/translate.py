@@ -12,7 +12,7 @@ import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import stderr
 from lexanchor.core.entries import Entry
-from lexanchor.formats.folders import load_model
+from lexanchor.formats.folders.models import load_model
 
 
 def translate(

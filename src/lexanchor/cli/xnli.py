@@ -11,7 +11,7 @@ from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, resume_hint, stderr
 from lexanchor.core.devices import Device
 from lexanchor.core.text_settings import Tokenizer
-from lexanchor.evaluation.xnli_settings import EsimSettings
+from lexanchor.xnli.settings import EsimSettings
 from lexanchor.mapping.names import Side
 
 xnli = Typer(no_args_is_help=True, help="Train an entailment classifier on English, and score it on another language.")

@@ -15,7 +15,7 @@ from lexanchor.core.version import __version__
 from lexanchor.evaluation.calibration import calibration_error
 from lexanchor.evaluation.gold import GoldWord, Side, fold, group_gold, without_self_translations
 from lexanchor.evaluation.predictions import Prediction, Run, write_run
-from lexanchor.formats.dictionary_files import as_dictionary
+from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.lexicon.translate import output_lemmatizer, resolve_retrieval, translate
 from lexanchor.text.lemmatizers import lemmatizer_name
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lexanchor.core.types import PathLike
 from lexanchor.evaluation.gold import fold
 from lexanchor.evaluation.predictions import LIST_SEPARATOR, Prediction
-from lexanchor.formats.tables import write_table
+from lexanchor.formats.tables.files import write_table
 from lexanchor.text.lemma_guards import shared_prefix
 
 COPIED = "copied_source"

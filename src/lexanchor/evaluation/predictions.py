@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.delimited import Row
-from lexanchor.formats.tables import read_table, write_table
+from lexanchor.formats.tables.delimited import Row
+from lexanchor.formats.tables.files import read_table, write_table
 
 LIST_SEPARATOR = " | "
 _COLUMNS = ("word", "answer", "rank", "confidence", "status", "gold", "candidates", "forms", "language", "judged_on")

@@ -20,7 +20,7 @@ from lexanchor.experiments.actions import ACTIONS
 from lexanchor.experiments.job import Job
 from lexanchor.experiments.steps import Step
 from lexanchor.formats.outputs import new_file
-from lexanchor.formats.stored_parts import read_json, write_json
+from lexanchor.formats.folders.parts import read_json, write_json
 
 RECORD = "step.json"
 _SPENT = "spent.json"

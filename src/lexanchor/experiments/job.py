@@ -13,10 +13,10 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.events import Callback
 from lexanchor.core.vectors import Vectors
 from lexanchor.experiments.steps import Step
-from lexanchor.formats.dictionary_files import as_dictionary
-from lexanchor.formats.folders import load_model, load_vectors
-from lexanchor.formats.manifests import reading
-from lexanchor.formats.stored_parts import read_corpus_part
+from lexanchor.formats.dictionaries.files import as_dictionary
+from lexanchor.formats.folders.models import load_model, load_vectors
+from lexanchor.formats.folders.manifests import reading
+from lexanchor.formats.folders.parts import read_corpus_part
 
 
 @dataclass(frozen=True)

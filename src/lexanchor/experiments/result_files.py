@@ -9,7 +9,7 @@ from lexanchor.experiments.cache import Outcome
 from lexanchor.experiments.figures import Figures
 from lexanchor.experiments.grids import Grid
 from lexanchor.formats.outputs import check_output, new_file
-from lexanchor.formats.tables import write_table
+from lexanchor.formats.tables.files import write_table
 from lexanchor.reports.curves import compared_curves
 
 STEPS = "steps.csv"

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
-from lexanchor.evaluation.xnli_settings import EsimSettings
+from lexanchor.xnli.settings import EsimSettings
 from lexanchor.recipes.train_settings import Init
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
 

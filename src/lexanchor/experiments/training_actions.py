@@ -8,10 +8,10 @@ from lexanchor.core.checks import thread_count
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.experiments.job import Job
-from lexanchor.formats.folders import load_model
-from lexanchor.formats.manifests import writing
-from lexanchor.formats.stored_parts import Plain, read_seed, write_corpus_part, write_seed
-from lexanchor.formats.vector_files import read_vectors
+from lexanchor.formats.folders.models import load_model
+from lexanchor.formats.folders.manifests import writing
+from lexanchor.formats.folders.parts import Plain, read_seed, write_corpus_part, write_seed
+from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.embed import embed
 from lexanchor.recipes.joint_align import joint_align
 from lexanchor.recipes.map_vectors import map_vectors

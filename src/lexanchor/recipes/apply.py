@@ -8,7 +8,7 @@ from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.vector_files import read_vectors
+from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.mapping.names import Side
 
 

@@ -9,8 +9,8 @@ from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats import folders
-from lexanchor.formats.vector_files import write_vectors
+from lexanchor.formats.folders import models
+from lexanchor.formats.vectors.files import write_vectors
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, resumable
 from lexanchor.training import resources
@@ -78,7 +78,7 @@ def embed(
         )
         vectors = replace(vectors, settings=record)
         if output is not None and format == "folder":
-            folders.save(vectors, output, overwrite)
+            models.save(vectors, output, overwrite)
         elif output is not None and format != "folder":
             write_vectors(vectors, output, format=format, overwrite=overwrite)
     return vectors

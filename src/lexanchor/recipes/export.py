@@ -11,7 +11,7 @@ from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
-from lexanchor.formats.vector_files import VectorFormat, dump_vectors
+from lexanchor.formats.vectors.files import VectorFormat, dump_vectors
 
 Space: TypeAlias = Literal["retrieval", "pivot"]
 

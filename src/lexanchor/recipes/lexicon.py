@@ -11,7 +11,7 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import PathLike
-from lexanchor.formats.lexicon_files import write_entries
+from lexanchor.formats.dictionaries.lexicons import write_entries
 from lexanchor.lexicon.translate import resolve_retrieval, translate
 from lexanchor.lexicon.verdicts import reviewed_pairs
 

@@ -18,9 +18,9 @@ from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import Ints, PathLike
 from lexanchor.core.vectors import Vectors, check_same_dimension
-from lexanchor.formats.dictionary_files import DictionaryLike, as_dictionary
+from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary
 from lexanchor.formats.fingerprints import fingerprint
-from lexanchor.formats.vector_files import read_vectors
+from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.mapping.names import Init, Method, Sides

@@ -18,7 +18,7 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.fingerprints import fingerprint
-from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.formats.folders.manifests import is_stored_folder
 from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.formats.streams import open_bytes
 from lexanchor.text.encode import read_corpus

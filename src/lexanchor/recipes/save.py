@@ -3,7 +3,7 @@
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats import folders
+from lexanchor.formats.folders import models
 from lexanchor.formats.outputs import check_output
 from lexanchor.retrieval.space import search_space
 
@@ -18,4 +18,4 @@ def save(value: Alignment | Vectors, path: PathLike, *, overwrite: bool = False,
     if isinstance(value, Alignment):
         for reverse in (False, True):
             search_space(value, reverse, threads)
-    folders.save(value, path, overwrite)
+    models.save(value, path, overwrite)

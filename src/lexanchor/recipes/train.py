@@ -16,9 +16,9 @@ from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.text_settings import Lemmatizer, TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.dictionary_files import as_dictionary
-from lexanchor.formats.folders import load_vectors
-from lexanchor.formats.manifests import is_stored_folder
+from lexanchor.formats.dictionaries.files import as_dictionary
+from lexanchor.formats.folders.models import load_vectors
+from lexanchor.formats.folders.manifests import is_stored_folder
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.diagnosis import check_alignment
 from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring

@@ -12,7 +12,7 @@ from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
 from lexanchor.evaluation.bli import evaluate
-from lexanchor.formats.dictionary_files import as_dictionary
+from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.formats.outputs import check_output, new_file
 from lexanchor.recipes.lexicon import build_lexicon
 from lexanchor.reports import projection

@@ -11,8 +11,8 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.cells import CONVERTED_PATTERN
-from lexanchor.formats.lexicon_files import lexicon_columns, review_marks, rounded
+from lexanchor.formats.tables.cells import CONVERTED_PATTERN
+from lexanchor.formats.dictionaries.lexicons import lexicon_columns, review_marks, rounded
 from lexanchor.lexicon.verdicts import reviewed_pairs
 from lexanchor.reports.highlights import find_examples
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables import write_table
+from lexanchor.formats.tables.files import write_table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lexanchor.core.errors import InputError
-from lexanchor.formats.delimited import Row
+from lexanchor.formats.tables.delimited import Row
 
 _FORM_HEADINGS = frozenset({"form", "forms", "word", "words", "wordform", "word form", "word_form", "token", "surface"})
 _LEMMA_HEADINGS = frozenset({"lemma", "lemmas", "lemmata", "base form", "base_form", "headword"})
@@ -39,7 +39,7 @@ def _read(path: str, *version: int) -> Mapping[str, str]:
 
 
 def _rows(path: str) -> list[Row]:
-    from lexanchor.formats.tables import read_rows  # A look-up with a stored table reads no file.
+    from lexanchor.formats.tables.files import read_rows  # A look-up with a stored table reads no file.
 
     try:
         return [row for row in read_rows(path) if not _is_comment(row)]

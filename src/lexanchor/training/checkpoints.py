@@ -12,8 +12,8 @@ import numpy as np
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats import stored_parts as parts
-from lexanchor.formats.manifests import locate, reading, writing
+from lexanchor.formats.folders import parts
+from lexanchor.formats.folders.manifests import locate, reading, writing
 from lexanchor.training.settings import CHECKPOINT_SECONDS
 
 # Names to arrays and JSON values.

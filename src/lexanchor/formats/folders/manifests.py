@@ -9,7 +9,7 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
 from lexanchor.formats.outputs import MANIFEST, new_folder, previous_folder
-from lexanchor.formats.stored_parts import Plain, read_json, write_json
+from lexanchor.formats.folders.parts import Plain, read_json, write_json
 
 FORMAT_VERSION = 1
 # Of a larger file only the ends are checked on opening, which keeps look-ups quick.

@@ -11,10 +11,10 @@ from lexanchor.core.dictionary import Dictionary, merge_dictionaries
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.text_settings import Case
 from lexanchor.core.types import PathLike
-from lexanchor.formats.delimited import Row
-from lexanchor.formats.dictionary_rows import pair_rows
-from lexanchor.formats.headers import Header
-from lexanchor.formats.tables import read_table
+from lexanchor.formats.tables.delimited import Row
+from lexanchor.formats.dictionaries.rows import pair_rows
+from lexanchor.formats.dictionaries.headers import Header
+from lexanchor.formats.tables.files import read_table
 
 DictionaryLike: TypeAlias = Dictionary | PathLike | Sequence[Dictionary | PathLike] | None
 

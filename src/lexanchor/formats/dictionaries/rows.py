@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.delimited import SPACES, Row
-from lexanchor.formats.headers import Header, parse_header
-from lexanchor.formats.tables import Table
+from lexanchor.formats.tables.delimited import SPACES, Row
+from lexanchor.formats.dictionaries.headers import Header, parse_header
+from lexanchor.formats.tables.files import Table
 
 _MAX_TITLE_ROWS = 10
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")

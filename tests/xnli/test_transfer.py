@@ -10,7 +10,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, EsimSettings, InputError, TextSettings, Transform, Vectors
-from lexanchor.formats.nli_files import LABELS
+from lexanchor.xnli.files import LABELS
 
 torch = pytest.importorskip("torch", reason="needs the 'xnli' extra")
 

@@ -11,7 +11,7 @@ from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.nli_files import NliPairs
+from lexanchor.xnli.files import NliPairs
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.words import FIRST_WORD, NEWLINE, NOTHING, WordTable
 

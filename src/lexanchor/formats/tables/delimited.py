@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.cells import unprotect
+from lexanchor.formats.tables.cells import unprotect
 
 SPACES = " "
 # In order of trust: a comma also stands in phrases and numbers, and a colon in notes.

@@ -10,7 +10,7 @@ from typing import Any
 
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.delimited import Row
+from lexanchor.formats.tables.delimited import Row
 
 MAX_SHEET_ROWS = 1_048_576
 _MAX_COLUMNS = 256

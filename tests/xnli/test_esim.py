@@ -3,8 +3,8 @@ import pytest
 
 from lexanchor import EsimSettings, TextSettings, Transform, Vectors
 from lexanchor.core.transform import Unit
-from lexanchor.evaluation.nli_inputs import encode_pairs
-from lexanchor.formats.nli_files import NliPairs
+from lexanchor.xnli.inputs import encode_pairs
+from lexanchor.xnli.files import NliPairs
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_unknown_words_match_themselves_and_long_or_empty_sentences_fit():
 
 
 def test_batches_hold_every_pair_once_with_little_padding(torch):
-    from lexanchor.evaluation.esim_training import length_batches
+    from lexanchor.xnli.training import length_batches
 
     random = np.random.default_rng(0)
     encoded = encode(["a " * length for length in random.integers(1, 40, 1001)], ["a"] * 1001, ["a"])
@@ -93,7 +93,7 @@ def plain_esim(weights, premise, hypothesis, settings):
 
 @pytest.mark.parametrize("reduced", [False, True])
 def test_a_padded_batch_scores_as_plain_numpy_does_pair_by_pair(torch, reduced):
-    from lexanchor.evaluation.esim import Esim
+    from lexanchor.xnli.esim import Esim
 
     settings = EsimSettings(hidden=5, shared_weights=reduced, projection=reduced)
     torch.manual_seed(0)

@@ -6,8 +6,8 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.entries import Entry
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.dictionary_files import ACCEPT, REJECT
-from lexanchor.formats.tables import write_table
+from lexanchor.formats.dictionaries.files import ACCEPT, REJECT
+from lexanchor.formats.tables.files import write_table
 
 
 def lexicon_columns(reverse: bool = False) -> tuple[str, ...]:

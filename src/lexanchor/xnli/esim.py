@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from lexanchor.evaluation.xnli_settings import EsimSettings
-from lexanchor.formats.nli_files import LABELS
+from lexanchor.xnli.settings import EsimSettings
+from lexanchor.xnli.files import LABELS
 
 
 class BiLstm(nn.Module):

@@ -9,9 +9,9 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats import stored_parts as parts
-from lexanchor.formats.manifests import reading, writing
-from lexanchor.formats.stored_parts import Plain
+from lexanchor.formats.folders import parts
+from lexanchor.formats.folders.manifests import reading, writing
+from lexanchor.formats.folders.parts import Plain
 
 _PLAIN_FIELDS = ("method", "keep_seed", "search_vocab", "settings", "inputs", "history")
 _DIRECTIONS = {"forward": False, "reverse": True}

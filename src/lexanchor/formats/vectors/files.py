@@ -18,7 +18,7 @@ from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
 from lexanchor.formats.streams import as_text, codec_name, open_bytes
-from lexanchor.formats.vector_rows import (
+from lexanchor.formats.vectors.rows import (
     MAX_WORD_LENGTH,
     Layout,
     VectorRow,
@@ -64,7 +64,7 @@ def read_vectors(
     """
     check_integer("max_vocab", max_vocab, 1)
     if Path(path).is_dir():
-        from lexanchor.formats.folders import load_vectors
+        from lexanchor.formats.folders.models import load_vectors
 
         return load_vectors(path).head(max_vocab)
     codec = codec_name(encoding)

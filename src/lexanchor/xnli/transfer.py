@@ -16,23 +16,21 @@ from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.core.version import __version__
-from lexanchor.evaluation.nli_classifier import (
+from lexanchor.xnli.classifier import (
     NliClassifier,
     direction_fingerprint,
     english_difference,
     load_classifier,
 )
-from lexanchor.evaluation.nli_inputs import EncodedPairs, encode_pairs
-from lexanchor.evaluation.xnli_settings import EsimSettings
-from lexanchor.formats import folders
+from lexanchor.xnli.inputs import EncodedPairs, encode_pairs
+from lexanchor.xnli.settings import EsimSettings
+from lexanchor.formats.folders import models
 from lexanchor.formats.fingerprints import fingerprint
-from lexanchor.formats.nli_files import NliPairs, read_nli
+from lexanchor.xnli.files import NliPairs, read_nli
 from lexanchor.formats.outputs import check_not_input, check_output
-from lexanchor.formats.vector_files import read_vectors
+from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.mapping.names import Side
 from lexanchor.mapping.normalization import normalizer
-
-__all__ = ["NliClassifier", "XnliScores", "evaluate_xnli", "load_classifier", "train_xnli"]
 
 ModelLike: TypeAlias = Alignment | Vectors | PathLike
 _LOW_COVERAGE = 70
@@ -108,7 +106,7 @@ def train_xnli(
         check_not_input(output, paths.values())
         check_output(output, overwrite, folder=True)
     _check_torch(device)
-    from lexanchor.evaluation.esim_training import fit
+    from lexanchor.xnli.training import fit
 
     model = _open(english)
     vectors = _declared(model if isinstance(model, Vectors) else model.target, language, tokenizer)
@@ -171,7 +169,7 @@ def evaluate_xnli(
     threads = thread_count(threads)
     check_choice("side", side, get_args(Side))
     _check_torch(device)
-    from lexanchor.evaluation.esim_training import predict
+    from lexanchor.xnli.training import predict
 
     if not isinstance(classifier, NliClassifier):
         classifier = load_classifier(classifier)
@@ -204,14 +202,14 @@ def evaluate_xnli(
 def _check_torch(device: Device) -> None:
     check_choice("device", device, get_args(Device))
     import_extra("torch", "xnli", "The XNLI classifier")
-    from lexanchor.evaluation.esim_training import check_device
+    from lexanchor.xnli.training import check_device
 
     check_device(device)
 
 
 def _open(model: ModelLike) -> Alignment | Vectors:
     if not isinstance(model, Alignment | Vectors):
-        model = folders.load(model) if Path(model).is_dir() else read_vectors(model)
+        model = models.load(model) if Path(model).is_dir() else read_vectors(model)
     if isinstance(model, Alignment) and model.pivot_transform is None:
         raise InputError(
             f"This {model.method} model has no pivot space: it moves the English vectors too, so a classifier trained "

@@ -13,9 +13,9 @@ from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError, TrainingError
 from lexanchor.core.events import Callback, Note, Progress, ignore
 from lexanchor.core.types import Floats, Ints
-from lexanchor.evaluation.esim import Esim
-from lexanchor.evaluation.nli_inputs import EncodedPairs
-from lexanchor.evaluation.xnli_settings import EsimSettings
+from lexanchor.xnli.esim import Esim
+from lexanchor.xnli.inputs import EncodedPairs
+from lexanchor.xnli.settings import EsimSettings
 
 _SCORING_BATCH = 64
 # Batches are cut from this many batches' worth of shuffled pairs, sorted by length.

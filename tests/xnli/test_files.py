@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor import InputError, InputWarning
-from lexanchor.formats.nli_files import LABELS, read_nli
+from lexanchor.xnli.files import LABELS, read_nli
 
 ROWS = [('"It rains, he said', "It is wet.", "entailment"), ("{a} b", "C'est ça", "contradiction"), ("x", "y", "-")]
 THREE_COLUMNS = "".join("\t".join(row) + "\n" for row in ROWS)

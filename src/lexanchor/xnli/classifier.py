@@ -10,10 +10,10 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.evaluation.xnli_settings import EsimSettings
-from lexanchor.formats import stored_parts as parts
-from lexanchor.formats.manifests import reading, writing
-from lexanchor.formats.nli_files import LABELS
+from lexanchor.xnli.settings import EsimSettings
+from lexanchor.formats.folders import parts
+from lexanchor.formats.folders.manifests import reading, writing
+from lexanchor.xnli.files import LABELS
 
 _KIND = "classifier"
 _FINGERPRINT_VALUES = 4

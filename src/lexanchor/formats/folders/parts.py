@@ -15,7 +15,7 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import STORED_TABLE, TextSettings
 from lexanchor.core.transform import Multiply, Step, Subtract, Transform, Unit
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.lazy_json import LazyJson
+from lexanchor.formats.folders.lazy_json import LazyJson
 
 Plain = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""Rows and cells, in delimited text and workbooks."""

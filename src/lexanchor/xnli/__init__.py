@@ -1,0 +1,1 @@
+"""Zero-shot transfer on XNLI: ESIM and its inputs."""
