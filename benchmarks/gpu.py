@@ -14,13 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 import lexanchor
-from lexanchor.core.checks import thread_count
-from lexanchor.core.devices import on_device
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.retrieval.induction import mutual_pairs
-from lexanchor.training.checkpoints import Checkpoints
-from lexanchor.training.skipgram import new_skipgram
+from lexanchor.training.trainers import new_skipgram
 
 
 class Sizes(NamedTuple):
@@ -113,8 +111,7 @@ def check_induction(sizes):
 
     source, target = planted(sizes.checked_words, sizes.dim)
     expected = set(map(tuple, mutual_pairs(source, target).pairs))
-    with on_device("cuda"):
-        results = {"sweep": mutual_pairs(source, target), "re-induction": GpuInduction(target)(source)}
+    results = {"sweep": mutual_pairs(source, target, Run(device="cuda")), "re-induction": GpuInduction(target)(source)}
     for name, induced in results.items():
         found = set(map(tuple, induced.pairs))
         share = len(found & expected) / len(found | expected)
@@ -129,14 +126,9 @@ def check_accuracy(sizes):
 def time_training(sizes):
     """Time all that a run does after start-up: shuffling, gathering, copying, sub-sampling and the steps."""
     corpus = as_corpus(zipf(np.random.default_rng(0), sizes.words, sizes.tokens), list(map(str, range(sizes.words))))
-    with on_device("cuda"):
-        model = new_skipgram(corpus, lexanchor.SkipGramSettings(dim=sizes.dim, epochs=sizes.epochs), (0, 0))
-    options = {
-        "threads": thread_count(None),
-        "on_progress": lambda done: None,
-        "checkpoints": Checkpoints(),
-        "save": lambda: None,
-    }
+    run = Run(device="cuda")
+    model = new_skipgram(corpus, lexanchor.SkipGramSettings(dim=sizes.dim, epochs=sizes.epochs), run)
+    options = {"run": run, "on_progress": lambda done: None, "save": lambda: None}
     length = model.schedule.length
     model.advance(warm_up := 1 + length // 50, **options)
     start = time.perf_counter()

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import lexanchor
+from lexanchor.core.run import Run
 from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.vecmap import induce
@@ -32,11 +33,11 @@ def main():
     seed = identical_pairs(source, target)
     rotation = orthogonal_map(x[seed[:, 0]], z[seed[:, 1]])
     rng = np.random.default_rng(0)
-    induce(x[:100], z[:100], 0.1, rng, 1)  # compile
+    induce(x[:100], z[:100], 0.1, rng, Run(threads=1))  # compile
     scores = np.zeros((len(x), len(z)), np.float32)  # reused, so that the product pays for no allocation
 
     def iterate(keep):
-        pairs, _ = induce(x @ rotation, z, keep, rng, 1)
+        pairs, _ = induce(x @ rotation, z, keep, rng, Run(threads=1))
         orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]])
 
     with threadpool_limits(1):

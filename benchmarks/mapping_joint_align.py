@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import lexanchor
-from lexanchor.core.events import ignore
+from lexanchor.core.run import start_run
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.recipes import joint_align as recipe
-from lexanchor.training.checkpoints import Checkpoints
 
 
 def main():
@@ -25,17 +25,15 @@ def main():
         for language in ("es", "en")
     ]
     start = time.process_time()
-    vectors = recipe.train_jointly(
-        *corpora, settings, threads=arguments.threads, seed=0, checkpoints=Checkpoints(), callback=ignore
-    )
+    vectors = recipe.train_jointly(*corpora, settings, start_run(arguments.threads))
     print(f"Training: {time.process_time() - start:.0f} CPU s", flush=True)
     split = recipe.reallocate(*corpora, settings.gamma)
     print(f"Own words: {[len(rows) for rows in split.own]}; with the shared ones: {[len(rows) for rows in split.kept]}")
     dictionaries = arguments.data / "dictionaries"
     seed = lexanchor.read_dictionary(dictionaries / "es-en.0-5000.txt")
-    for name, pairs in (("no dictionary", None), ("RCSLS", recipe.own_pairs(seed, *corpora, split))):
+    for name, pairs in (("no dictionary", None), ("RCSLS", recipe.own_pairs(seed, Verdicts(), *corpora, split))):
         start = time.process_time()
-        alignment = recipe.map_own_words(*vectors, split, pairs, threads=arguments.threads, callback=ignore)
+        alignment = recipe.map_own_words(*vectors, split, pairs, start_run(arguments.threads))
         print(f"{name}: {time.process_time() - start:.0f} CPU s, {alignment.settings}")
         for direction in ("es-en", "en-es"):
             gold = lexanchor.read_dictionary(dictionaries / f"{direction}.5000-6500.txt")

@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lexanchor
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.kernels import vnni
 from lexanchor.kernels.threads import run_jobs
@@ -126,11 +127,11 @@ def compare(faiss, source, target, arguments):
     )
     sides = [lexanchor.Vectors([str(row) for row in range(len(matrix))], matrix) for matrix in (source, target)]
     # These calls also compile. The earlier source stands for the one before a stretch of training.
-    inducer = Inducer(target, threads)
-    Inducer(target[:100], threads)(source[:100])
+    inducer = Inducer(target, Run(threads=threads))
+    Inducer(target[:100], Run(threads=threads))(source[:100])
     noise = unit_rows(np.random.default_rng(1).standard_normal(source.shape, np.float32))
     inducer(unit_rows(source) + np.float32(arguments.drift) * noise)
-    small = Inducer(target[:10_000], threads)
+    small = Inducer(target[:10_000], Run(threads=threads))
     small(source[:10_000]), small(source[:10_000])
 
     first, found = timed(lexanchor.induce_dictionary, *sides, threads=threads)

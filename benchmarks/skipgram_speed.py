@@ -31,14 +31,14 @@ def settings(epochs):
 
 
 def time_lexanchor(text, epochs, threads):
-    from lexanchor.training.checkpoints import Checkpoints
+    from lexanchor.core.run import Run
     from lexanchor.training.skipgram import SkipGram
 
     corpus = read(text)
     lexanchor.embed(corpus, settings(0.01))  # compiles, once for an installation
     model = SkipGram(corpus, settings(epochs), (0, 0))  # as with the peers, starting the matrices is off the clock
     start = time.perf_counter()
-    model.advance(model.schedule.length, threads=threads, on_progress=int, checkpoints=Checkpoints(None), save=int)
+    model.advance(model.schedule.length, Run(threads=threads), on_progress=int, save=int)
     return time.perf_counter() - start
 
 

@@ -18,7 +18,6 @@ from .evaluation.bli import Evaluation as Evaluation
 from .evaluation.bli import evaluate as evaluate
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
-from .xnli.settings import EsimSettings as EsimSettings
 from .experiments.runner import StudyResults as StudyResults
 from .experiments.runner import run_experiment as run_experiment
 from .formats.dictionaries.files import read_dictionary as read_dictionary
@@ -44,12 +43,13 @@ from .recipes.prepare import prepare as prepare
 from .recipes.save import save as save
 from .recipes.train import train as train
 from .recipes.train_settings import TrainSettings as TrainSettings
-from .xnli.classifier import NliClassifier as NliClassifier
-from .xnli.transfer import XnliScores as XnliScores
-from .xnli.transfer import evaluate_xnli as evaluate_xnli
-from .xnli.classifier import load_classifier as load_classifier
-from .xnli.transfer import train_xnli as train_xnli
 from .reports.page import report as report
 from .retrieval.induction import induce_dictionary as induce_dictionary
 from .text.encode import read_corpus as read_corpus
 from .training.settings import SkipGramSettings as SkipGramSettings
+from .xnli.classifier import NliClassifier as NliClassifier
+from .xnli.classifier import load_classifier as load_classifier
+from .xnli.settings import EsimSettings as EsimSettings
+from .xnli.transfer import XnliScores as XnliScores
+from .xnli.transfer import evaluate_xnli as evaluate_xnli
+from .xnli.transfer import train_xnli as train_xnli

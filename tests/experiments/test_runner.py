@@ -8,7 +8,7 @@ from languages import GOLD, SHARED, SOURCE, TARGET
 
 import lexanchor
 from lexanchor.experiments import actions
-from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.checkpoints import FolderCheckpoints
 
 
 def done(results):
@@ -71,7 +71,7 @@ def test_deleted_models_are_not_rebuilt_for_scores_that_are_kept(warm, reference
 
 def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, reference, monkeypatch):
     due = []
-    monkeypatch.setattr(Checkpoints, "due", lambda self: due and due.pop())
+    monkeypatch.setattr(FolderCheckpoints, "due", lambda self: due and due.pop())
 
     def stop(event):
         if isinstance(event, lexanchor.Reinduction):

@@ -15,6 +15,7 @@ from planted import planted_pair
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, TextSettings, Transform, Vectors
 from lexanchor.core.transform import Multiply, Subtract, Unit
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.outputs import previous_folder
 
 
@@ -29,8 +30,8 @@ def alignment():
             reverse_transforms=(moves[2], moves[3]),
             pivot_transform=moves[4],
             dictionary=Dictionary([("1", "1")]),
-            seed=Dictionary([("2", "3")], [("4", "4")]),
-            keep_seed=True,
+            seed=Dictionary([("2", "3")]),
+            verdicts=Verdicts([("2", "3")], [("4", "4")], kept=True),
             search_vocab=70,
             settings={"step": np.float32(0.5)},
             history=[{"size": 3}],

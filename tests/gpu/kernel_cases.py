@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import lexanchor
-from lexanchor.core.devices import on_device
 from lexanchor.core.events import Progress
+from lexanchor.core.run import Run
 from lexanchor.kernels.cuda import runtime
 from lexanchor.training import gpu_skipgram
-from lexanchor.training.checkpoints import Checkpoints
-from lexanchor.training.skipgram import SkipGram, new_skipgram
+from lexanchor.training.skipgram import SkipGram
+from lexanchor.training.trainers import new_skipgram
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 sys.path.append(str(BENCHMARKS))
@@ -33,13 +33,11 @@ def small_corpus(prefix="w", lines=6):
 
 
 def on_gpu(settings=SETTINGS, frozen=None):
-    with on_device("cuda"):
-        return new_skipgram(small_corpus(), settings, (0, 0), frozen)
+    return new_skipgram(small_corpus(), settings, Run(device="cuda"), frozen=frozen)
 
 
 def finish(model):
-    options = {"threads": 1, "on_progress": lambda done: None, "checkpoints": Checkpoints(), "save": None}
-    model.advance(model.schedule.length, **options)
+    model.advance(model.schedule.length, Run(threads=1), on_progress=lambda done: None, save=None)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 torch = pytest.importorskip("torch")
 
 from lexanchor import InputError, TrainingError  # noqa: E402
-from lexanchor.core.devices import on_device  # noqa: E402
+from lexanchor.core.run import Run  # noqa: E402
 from lexanchor.core.transform import unit_rows  # noqa: E402
 from lexanchor.kernels.cuda import ranking, runtime  # noqa: E402
 from lexanchor.kernels.sweep import sweep  # noqa: E402
@@ -29,8 +29,7 @@ def random_rows(count, seed, dim=24):
 
 
 def gpu_sweep(*sides, **options):
-    with on_device("cuda"):
-        return sweep(*sides, **options)
+    return sweep(*sides, **options, run=Run(device="cuda"))
 
 
 @given(

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor import InputError
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.kernels import screening, screening_cost, vnni
 from lexanchor.kernels import sweep as sweep_module
@@ -69,7 +70,7 @@ def test_int8_equals_float32_where_products_are_exact(lanes, height, width, dim,
         "column_k": rng.integers(0, 12, width),
         "row_penalty": rng.integers(-3, 4, height).astype(np.float32),
         "column_penalty": rng.integers(-3, 4, width).astype(np.float32),
-        "threads": threads,
+        "run": Run(threads=threads),
     }
     expected = sweep(rows, columns, **options)
     with pytest.MonkeyPatch.context() as patch:
@@ -84,13 +85,13 @@ def test_the_screen_loses_no_neighbour(monkeypatch, lanes, kind, other_kind):
     rng = np.random.default_rng(0)
     rows, columns = awkward(kind, rng, 410, 50), awkward(other_kind or kind, rng, 203, 50)
     # Lists that hold everything screen nothing out.
-    whole = sweep(rows, columns, row_k=203, column_k=410, threads=1)
+    whole = sweep(rows, columns, row_k=203, column_k=410, run=Run(threads=1))
     products = rows.astype(np.float64) @ columns.T
     lengths = np.linalg.norm(rows.astype(np.float64), axis=1, keepdims=True) * np.linalg.norm(columns, axis=1).max()
     assert (abs(whole[0].scores - np.take_along_axis(products, whole[0].indices, 1)) <= 1e-6 * lengths + 1e-42).all()
     expected = [side._replace(indices=side.indices[:, :5], scores=side.scores[:, :5]) for side in whole]
     for threads in (1, 3):
-        assert_same(sweep(rows, columns, row_k=5, column_k=5, threads=threads), expected)
+        assert_same(sweep(rows, columns, row_k=5, column_k=5, run=Run(threads=threads)), expected)
 
 
 def test_the_bound_holds_when_all_rounding_errors_point_one_way(monkeypatch, lanes):

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor import InputError
+from lexanchor.core.run import Run
 from lexanchor.kernels import sweep as sweep_module
 from lexanchor.kernels.sweep import sweep
 
@@ -35,7 +36,7 @@ def test_sweep_equals_sorting_the_whole_product(height, width, row_k, column_k, 
             column_k=column_k,
             row_penalty=row_penalty,
             column_penalty=column_penalty,
-            threads=threads,
+            run=Run(threads=threads),
         )
     assert by_row.indices.shape == (height, min(row_k, width))
     assert_best(by_row, rows @ columns.T - column_penalty, row_k)

@@ -6,6 +6,7 @@ from scipy.special import logsumexp
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, TextSettings, Vectors
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.lexicon.direction import direction_bonuses
 from lexanchor.lexicon.features import Correspondence, word_traits
@@ -70,7 +71,7 @@ def test_the_graph_equals_numpy():
     cosines = x @ z.T
     near = (cosines >= np.sort(cosines, axis=1)[:, [-10]]) | (cosines >= np.sort(cosines, axis=0)[-10])
     extra = np.array([np.argwhere(near)[0], np.argwhere(~near)[0]])
-    graph = candidate_graph(x, z, 10, extra, 1)
+    graph = candidate_graph(x, z, 10, extra, Run())
     assert graph.pairs(graph.near).tolist() == np.argwhere(near).tolist()
     assert graph.pairs(~graph.near).tolist() == extra[1:].tolist()
     csls = 2 * cosines - np.sort(cosines, 1)[:, -10:].mean(1, keepdims=True) - np.sort(cosines, 0)[-10:].mean(0)
@@ -156,7 +157,8 @@ def test_a_noun_that_looks_like_a_verb_form_is_a_dictionary_form():
 def test_placeholder_counts_are_no_counts_and_their_type_does_not_matter(counts, like):
     model, _ = noisy_model(made_up_words(2))
     found, expected = (
-        build_reranker(replace(model, source=replace(model.source, counts=each)), 1).arrays for each in (counts, like)
+        build_reranker(replace(model, source=replace(model.source, counts=each)), Run()).arrays
+        for each in (counts, like)
     )
     np.testing.assert_equal(found, expected)
 
@@ -170,7 +172,7 @@ def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector():
     def accuracy(count):
         source = Vectors(model.source.words, model.source.matrix, np.repeat([10_000, count], [WORDS - 100, 100]))
         reranked = replace(model, source=source, target=target, reranker=None)
-        reranked = replace(reranked, reranker=build_reranker(reranked, 1, ["subwords"]))
+        reranked = replace(reranked, reranker=build_reranker(reranked, Run(), ["subwords"]))
         return lexanchor.evaluate(reranked, Dictionary(gold.pairs[-100:])).p_at_1
 
     assert accuracy(3) > accuracy(10_000) + 10

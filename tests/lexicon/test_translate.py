@@ -7,6 +7,7 @@ from planted import planted_pair
 import lexanchor
 from lexanchor import Alignment, Dictionary, TextSettings, Vectors
 from lexanchor.core.transform import unit_rows
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.lexicon import ranking
 
 
@@ -73,7 +74,7 @@ def test_unknown_words_get_a_marked_fallback(spanish, word, translation, fallbac
 
 
 def test_verdicts_hold_for_unknown_words_too(spanish):
-    reviewed = replace(spanish, seed=Dictionary([("Buenos días", "good morning")], [("gatos", "cat")]), keep_seed=True)
+    reviewed = replace(spanish, verdicts=Verdicts([("Buenos días", "good morning")], [("gatos", "cat")], kept=True))
     phrase, guessed, hopeless = lexanchor.translate(reviewed, ["buenos días", "gatos", "zzzz"])
     assert (words_of(phrase), phrase.fallback) == (["good morning"], None)
     assert words_of(guessed) != ["cat"]
@@ -81,7 +82,7 @@ def test_verdicts_hold_for_unknown_words_too(spanish):
 
 
 def test_a_guess_follows_the_verdicts_on_its_stand_in(spanish):
-    reviewed = replace(spanish, seed=Dictionary([("gato", "water")], [("gato", "cat")]), keep_seed=True)
+    reviewed = replace(spanish, verdicts=Verdicts([("gato", "water")], [("gato", "cat")], kept=True))
     (entry,) = lexanchor.translate(reviewed, ["gatos"], 5)
     assert (words_of(entry)[0], len(entry.candidates), entry.candidates[0].accepted) == ("water", 4, False)
     assert "cat" not in words_of(entry)
@@ -103,7 +104,7 @@ LEMMAS = {"meetings": "meeting", "meeting": "meet", "talks": "talk"}.get
 )
 def test_verdicts_hold_among_output_lemmas(accepted, rejected, expected):
     seed = Dictionary(*([("reunión", word) for word in words] for words in (accepted, rejected)))
-    model = replace(MEETINGS, seed=seed, keep_seed=True)
+    model = replace(MEETINGS, verdicts=Verdicts(seed.pairs, seed.rejected, kept=True))
     (entry,) = lexanchor.translate(model, ["reunión"], 3, retrieval="cosine", lemmatize_output=True, lemmatizer=LEMMAS)
     assert words_of(entry) == expected
     assert {each.word for each in entry.candidates if each.accepted} == set(accepted) & set(expected)

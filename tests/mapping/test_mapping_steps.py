@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes, sqrtm
 
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.mapping.icp import map_gradients
 from lexanchor.mapping.normalization import normalized, normalized_rows, normalizer
@@ -59,7 +60,7 @@ def test_reweighting_is_finite_for_any_rank(pairs, dim, repeats, scale):
 @given(st.integers(1, 60), st.integers(1, 60))
 def test_induction_without_noise_is_csls_from_both_sides(sources, targets):
     x, z = random_units(sources, 5, 0), random_units(targets, 5, 1)
-    pairs, objective = induce(x, z, 1, np.random.default_rng(0), 1)
+    pairs, objective = induce(x, z, 1, np.random.default_rng(0), Run(threads=1))
     scores = csls(x, z)
     assert pairs.tolist() == [
         *map(list, enumerate(scores.argmax(axis=1))),
@@ -71,7 +72,7 @@ def test_induction_without_noise_is_csls_from_both_sides(sources, targets):
 def test_noisy_induction_picks_the_ranks_that_a_mask_on_every_score_would():
     x, z, rng = random_units(1500, 16, 0), random_units(1500, 16, 1), np.random.default_rng(0)
     scores = csls(x, z)
-    pairs, _ = induce(x, z, 0.2, rng, 1)
+    pairs, _ = induce(x, z, 0.2, rng, Run(threads=1))
     masked = np.where(rng.random(scores.shape) < 0.2, scores, -np.inf).argmax(axis=1)
 
     def rank_shares(table, chosen):
@@ -85,7 +86,7 @@ def test_noisy_induction_picks_the_ranks_that_a_mask_on_every_score_would():
 def test_muse_dictionaries_filter_by_rank_after_searching_everything():
     x, z = random_units(90, 6, 0), random_units(80, 6, 1)
     forward, backward = csls(x, z).argmax(axis=1), csls(x, z).argmax(axis=0)
-    space = MappedSpace(3 * x, z, 1)
+    space = MappedSpace(3 * x, z, Run(threads=1))
     expected = [[i, j] for i, j in enumerate(forward[:40]) if j < 40]
     assert space.forward_pairs(40).tolist() == expected
     assert space.mutual_pairs(40).tolist() == [[i, j] for i, j in expected if backward[j] == i]
@@ -116,7 +117,7 @@ def test_rcsls_loss_and_gradient():
         near = np.sort(x_pairs @ w @ z.T)[:, -10:].mean() + np.sort(z_pairs @ (x @ w).T)[:, -10:].mean()
         return near - 2 * (x_pairs @ w * z_pairs).sum(axis=1).mean()
 
-    value, gradient = RelaxedCsls(x_pairs, z_pairs, x, z, 1)(matrix)
+    value, gradient = RelaxedCsls(x_pairs, z_pairs, x, z, Run(threads=1))(matrix)
     assert value == pytest.approx(loss(matrix), abs=1e-5)
     np.testing.assert_allclose(gradient, numerical_gradient(loss, matrix), atol=1e-3)
 

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from lexanchor import Dictionary, InputError
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.recipes.joint_align import joint_align, reallocate
 from lexanchor.text.encode import encode_lines
 from lexanchor.training.settings import JointAlignSettings
@@ -44,7 +46,7 @@ def test_two_spellings_of_one_language_are_aligned(supervised):
     )
     truth = dict(zip(source_words, target_words, strict=True))
     dictionary = Dictionary(list(truth.items())[:90]) if supervised else None
-    alignment = joint_align(source, target, SETTINGS, dictionary=dictionary, threads=1)
+    alignment = joint_align(source, target, SETTINGS, dictionary or Dictionary(), Verdicts(), Run(threads=1))
     assert alignment.settings["mapping"] == ("rcsls" if supervised else "muse")
     cosines = unit_rows(alignment.source.matrix) @ unit_rows(alignment.target.matrix).T
     assert cosines[alignment.source.index["3"], alignment.target.index["3"]] == pytest.approx(1, abs=1e-5)
@@ -57,6 +59,6 @@ def test_two_spellings_of_one_language_are_aligned(supervised):
 def test_inputs_with_nothing_to_map_are_refused_before_training():
     source, target = encode_lines(["uno dos 3"], min_count=1), encode_lines(["one two 3"], min_count=1)
     with pytest.raises(InputError, match="no words of its own"):
-        joint_align(source, source, SETTINGS)
+        joint_align(source, source, SETTINGS, Dictionary(), Verdicts(), Run())
     with pytest.raises(InputError, match="both corpora share"):
-        joint_align(source, target, SETTINGS, dictionary=Dictionary([("3", "3")]))
+        joint_align(source, target, SETTINGS, Dictionary([("3", "3")]), Verdicts(), Run())

@@ -5,6 +5,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, InputWarning, Vectors
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.tables.files import read_rows, write_table
 
 SPANISH = [",", "sol", "luna", "río", "007", "mar"]
@@ -45,7 +46,7 @@ def test_min_confidence_drops_the_rest_and_spares_kept_pairs(alignment):
     assert [(entry.word, each.word) for entry in confident for each in entry.candidates] == [
         pair for pair, confidence in confidences.items() if confidence >= least
     ]
-    kept = replace(model, seed=Dictionary([("mar", "moon")]), keep_seed=True)
+    kept = replace(model, verdicts=Verdicts([("mar", "moon")], kept=True))
     assert best(lexanchor.build_lexicon(kept, min_confidence=1)) == [("mar", "moon")]
     with pytest.warns(InputWarning, match="No candidate"):
         assert lexanchor.build_lexicon(model, min_confidence=1) == []
@@ -54,7 +55,7 @@ def test_min_confidence_drops_the_rest_and_spares_kept_pairs(alignment):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_a_verdict_has_one_row_however_it_was_spelled(tmp_path, alignment, reverse):
     seed = Dictionary([("Sol", "SUN"), ("luna", "moon")], [("Luna", "Moon")])
-    model = replace(alignment, seed=seed, keep_seed=True)
+    model = replace(alignment, verdicts=Verdicts(seed.pairs, seed.rejected, kept=True))
     entries = lexanchor.build_lexicon(model, reverse=reverse)
     assert not {("luna", "moon"), ("moon", "luna")} & set(best(entries))
     lexanchor.write_lexicon(entries, tmp_path / "a.tsv", alignment=model)
@@ -67,7 +68,9 @@ def test_a_verdict_has_one_row_however_it_was_spelled(tmp_path, alignment, rever
 def test_a_rejected_inflection_leaves_the_accepted_lemma_and_is_carried_on(tmp_path, alignment):
     text = lexanchor.TextSettings(lemmatizer={"suns": "sun", "seas": "sea"}.get)
     seed = Dictionary([("sol", "sun")], [("sol", "suns"), ("mar", "seas")])
-    model = replace(alignment, target=replace(alignment.target, text=text), seed=seed, keep_seed=True)
+    model = replace(
+        alignment, target=replace(alignment.target, text=text), verdicts=Verdicts(seed.pairs, seed.rejected, kept=True)
+    )
     entries = lexanchor.build_lexicon(model)
     assert ("sol", "sun") in best(entries) and ("mar", "sea") not in best(entries)
     lexanchor.write_lexicon(entries, tmp_path / "a.tsv", alignment=model)
@@ -86,7 +89,9 @@ def test_two_rounds_of_review(tmp_path, alignment, cli, suffix, direction):
     verdicts = lexanchor.read_dictionary(first)
     assert verdicts == Dictionary([("007", "007")], [("sol", "sun")])
 
-    lexanchor.save(replace(alignment, seed=verdicts, keep_seed=True), tmp_path / "two")
+    lexanchor.save(
+        replace(alignment, verdicts=Verdicts(verdicts.pairs, verdicts.rejected, kept=True)), tmp_path / "two"
+    )
     assert cli("lexicon", tmp_path / "two", "-o", second, "--headwords", 2, "-k", 2, *direction).status == 0
     assert lexanchor.read_dictionary(second) == verdicts
     assert [cells[2] for _, cells in read_rows(second) if set(cells[:2]) == {"sol", "sun"}] == [""]

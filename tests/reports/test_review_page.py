@@ -6,6 +6,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Candidate, Dictionary, Entry
+from lexanchor.core.verdicts import Verdicts
 
 PAIRS = [("el", "the"), ("periodo", "period"), ("río", "river"), ("niño", "child"), ("straße", "road"), ("té", "café")]
 AWKWARD = [
@@ -135,7 +136,7 @@ def test_marks_belong_to_the_model(open_report, model_of, tmp_path):
 
 def test_earlier_verdicts_are_carried_on_and_can_be_changed(open_report, model_of, tmp_path):
     seed = Dictionary([("El", "The"), ("té", "café"), ("perro", "dog")], [("río", "river"), ("gato", "dog")])
-    page = open_report(model_of(PAIRS, seed=seed, keep_seed=True), headwords=3)
+    page = open_report(model_of(PAIRS, verdicts=Verdicts(seed.pairs, seed.rejected, kept=True)), headwords=3)
     assert exported(page, tmp_path) == Dictionary([("el", "the"), *seed.pairs[1:]], seed.rejected)
     assert page.is_hidden("#confidence") and "100%" not in page.inner_text("#cards")
     button(page, "reject", "el", "the").click()
@@ -146,7 +147,7 @@ def test_earlier_verdicts_are_carried_on_and_can_be_changed(open_report, model_o
 
 
 def test_a_kept_phrase_has_one_row(open_report, model_of, tmp_path):
-    page = open_report(model_of(PAIRS, seed=Dictionary([("río", "Small Stream")]), keep_seed=True))
+    page = open_report(model_of(PAIRS, verdicts=Verdicts([("río", "Small Stream")], kept=True)))
     assert pressed(page) == ["accept small stream for río"]
     assert exported(page, tmp_path) == Dictionary([("río", "small stream")])
 

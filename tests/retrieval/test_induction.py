@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexanchor
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.retrieval.csls import hubness
 from lexanchor.retrieval.induction import Inducer, mutual_pairs
@@ -59,8 +60,8 @@ def test_mismatched_dimensions_are_refused():
 def test_an_inducer_gives_what_a_fresh_induction_would():
     # Large enough for the int8 sweep, where the CPU has it.
     source, target = random_sides(6000, 7000, 128)
-    inducer = Inducer(3 * target, threads=2)
+    inducer = Inducer(3 * target, run=Run(threads=2))
     for matrix in (source, source + 0.02 * source[::-1]):
-        found, expected = inducer(matrix), mutual_pairs(unit_rows(matrix), unit_rows(3 * target), threads=1)
+        found, expected = inducer(matrix), mutual_pairs(unit_rows(matrix), unit_rows(3 * target), run=Run(threads=1))
         np.testing.assert_array_equal(found.pairs, expected.pairs)
         np.testing.assert_array_equal(found.cosines, expected.cosines)

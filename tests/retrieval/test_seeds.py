@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lexanchor import Dictionary, InputWarning, TextSettings, Vectors
+from lexanchor.formats.dictionaries.files import read_guidance
 from lexanchor.retrieval.seeds import seed_pairs, to_dictionary
 
 SOURCE = Vectors(["perro", "1984", "٣", "hotel"], np.eye(4))
@@ -9,7 +10,7 @@ TARGET = Vectors(["hotel", "dog", "٣", "1984"], np.eye(4), text=TextSettings(le
 
 
 def seed(init, dictionary=None):
-    return to_dictionary(seed_pairs(SOURCE, TARGET, init, dictionary), SOURCE, TARGET).pairs
+    return to_dictionary(seed_pairs(SOURCE, TARGET, init, *read_guidance(dictionary)), SOURCE, TARGET).pairs
 
 
 def test_identical_words_and_numerals():

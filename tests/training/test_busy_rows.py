@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import lexanchor
+from lexanchor.core.run import Run
 from lexanchor.kernels.simd import aligned_zeros
 from lexanchor.training.busy_rows import borrowed, busy_row_count
-from lexanchor.training.checkpoints import Checkpoints
 from lexanchor.training.skipgram import SkipGram
 
 
@@ -49,7 +49,7 @@ def test_threads_train_busy_rows_like_one_thread_and_leave_frozen_rows(tmp_path)
     def products(threads):
         model = SkipGram(corpus, lexanchor.SkipGramSettings(dim=16, sample=0, epochs=5), (0,), frozen)
         model.anchor(np.array([[0, 0]]))
-        model.advance(model.schedule.length, threads=threads, on_progress=int, checkpoints=Checkpoints(None), save=int)
+        model.advance(model.schedule.length, Run(threads=threads), on_progress=int, save=int)
         model.anchor(np.empty((0, 2), int))  # the released word takes over the frozen row
         assert (model.outputs[0] == frozen[0]).all()
         return (model.inputs @ model.outputs.T).ravel()

@@ -10,7 +10,7 @@ import pytest
 
 import lexanchor
 from lexanchor import InputError, SkipGramSettings, TrainSettings
-from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.checkpoints import FolderCheckpoints
 from lexanchor.training.settings import JointAlignSettings
 
 SMALL = TrainSettings(recipe="anchoring", dim=16, window=2, sample=0, epochs=2, runs=2, reinductions=2)
@@ -26,7 +26,7 @@ def assert_same(first, second):
 
 def interrupt_after_each_save(monkeypatch, jobs_between):
     """Make a checkpoint fall due after a number of jobs, and stop the run as soon as any is written."""
-    save, calls = Checkpoints.save, iter(range(1, 10**9))
+    save, calls = FolderCheckpoints.save, iter(range(1, 10**9))
     written = set()
 
     def save_and_stop(self, name, state):
@@ -36,8 +36,8 @@ def interrupt_after_each_save(monkeypatch, jobs_between):
             written.add(place)
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Checkpoints, "due", lambda self: next(calls) % jobs_between == 0)
-    monkeypatch.setattr(Checkpoints, "save", save_and_stop)
+    monkeypatch.setattr(FolderCheckpoints, "due", lambda self: next(calls) % jobs_between == 0)
+    monkeypatch.setattr(FolderCheckpoints, "save", save_and_stop)
 
 
 def until_done(run):

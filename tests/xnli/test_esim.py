@@ -3,8 +3,8 @@ import pytest
 
 from lexanchor import EsimSettings, TextSettings, Transform, Vectors
 from lexanchor.core.transform import Unit
-from lexanchor.xnli.inputs import encode_pairs
 from lexanchor.xnli.files import NliPairs
+from lexanchor.xnli.inputs import encode_pairs
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, resume_hint, stderr
 from lexanchor.cli.translate import print_entries
-from lexanchor.recipes.train_settings import Recipe
+from lexanchor.recipes.table import DEFAULT_RECIPE
 
 _CREDIT = (
     "Training Spanish against English, with no dictionary and no parallel text.\n"
@@ -21,7 +21,7 @@ _WORDS = ("agua", "guerra", "ciudad", "rey", "mujer", "río", "libro", "lengua",
 
 def demo(
     output: Annotated[Path | None, Option("-o", "--output", help="Keep the model in this folder.")] = None,
-    recipe: Annotated[Recipe, Option("--recipe", help="As in train.")] = "tuned-1",
+    recipe: Annotated[options.RecipeName, Option("--recipe", help="As in train.")] = DEFAULT_RECIPE,
     threads: options.Threads = None,
     seed: options.Seed = 0,
     device: options.Device = "cpu",

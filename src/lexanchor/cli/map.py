@@ -10,10 +10,11 @@ import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, stderr
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
-from lexanchor.core.devices import on_device
 from lexanchor.core.events import Note
+from lexanchor.core.run import start_run
 from lexanchor.formats.outputs import check_not_input, check_output
 from lexanchor.mapping.names import Init, Method, Sides
+from lexanchor.retrieval.space import with_spaces
 
 MaxVocab = Annotated[
     int | None, Option("--max-vocab", min=1, help="Read only this many frequent words.", show_default="all")
@@ -98,8 +99,7 @@ def map(
             callback=callback,
         )
         callback(Note("Finding neighbourhoods for CSLS, and saving"))
-        with on_device(device):
-            lexanchor.save(alignment, output, overwrite=overwrite, threads=threads)
+        lexanchor.save(with_spaces(alignment, start_run(threads, device)), output, overwrite=overwrite)
     stderr.print(f"Wrote {output}")
 
 

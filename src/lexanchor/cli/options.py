@@ -1,14 +1,20 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from lexanchor.core import devices
+from lexanchor.core import run
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
+from lexanchor.recipes.table import RECIPES
 from lexanchor.training.settings import NegativeSharing
+
+if TYPE_CHECKING:
+    RecipeName = str
+else:
+    RecipeName = Literal[*RECIPES]
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder, from train, map or demo.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
@@ -24,6 +30,15 @@ Dictionaries = Annotated[
 
 _TEXT = "Text"
 Encoding = Annotated[str, Option("--encoding", help="Encoding of the input files.", rich_help_panel=_TEXT)]
+SourceEncoding = Annotated[
+    str | None, Option("--src-encoding", help="--encoding for the source alone.", rich_help_panel=_TEXT)
+]
+TargetEncoding = Annotated[
+    str | None, Option("--tgt-encoding", help="--encoding for the target alone.", rich_help_panel=_TEXT)
+]
+DictionaryEncoding = Annotated[
+    str | None, Option("--dictionary-encoding", help="--encoding for the dictionaries alone.", rich_help_panel=_TEXT)
+]
 TokenizerName = Annotated[Tokenizer, Option("--tokenizer", help="How to cut lines into words.", rich_help_panel=_TEXT)]
 CaseMode = Annotated[Case, Option("--case", help="Fold case, or keep it.", rich_help_panel=_TEXT)]
 WordChars = Annotated[
@@ -77,7 +92,7 @@ MaxVocab = Annotated[
     int | None, Option("--max-vocab", help="Keep this many words at most.", rich_help_panel=_SKIP_GRAM)
 ]
 Device = Annotated[
-    devices.Device, Option("--device", help="Where to compute. cuda needs an NVIDIA GPU and the cuda extra.")
+    run.Device, Option("--device", help="Where to compute. cuda needs an NVIDIA GPU and the cuda extra.")
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from the checkpoint of an interrupted run.")]
 CheckpointSeconds = Annotated[float, Option("--checkpoint-seconds", help="Time between checkpoints.")]

@@ -8,7 +8,8 @@ from typer import Argument, Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, resume_hint, stderr
-from lexanchor.recipes.train_settings import Init, Recipe, Sides
+from lexanchor.recipes.table import DEFAULT_RECIPE
+from lexanchor.recipes.train_settings import Init, Sides
 from lexanchor.training.settings import CHECKPOINT_SECONDS
 
 
@@ -21,8 +22,9 @@ def train(
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     recipe: Annotated[
-        Recipe, Option("--recipe", help="tuned-1 fits its settings to the corpora; the others follow their papers.")
-    ] = "tuned-1",
+        options.RecipeName,
+        Option("--recipe", help="tuned-1 fits its settings to the corpora; the others follow their papers."),
+    ] = DEFAULT_RECIPE,
     init: Annotated[Init | None, Option("--init", help="The seed dictionary.", show_default="identical")] = None,
     dictionaries: options.Dictionaries = None,
     keep_dictionary: Annotated[bool, Option("--keep-dictionary", help="Never replace the given pairs.")] = False,
@@ -42,6 +44,9 @@ def train(
     chinese: options.Chinese = "keep",
     split_sentences: options.SplitSentences = False,
     encoding: options.Encoding = "utf-8",
+    src_encoding: options.SourceEncoding = None,
+    tgt_encoding: options.TargetEncoding = None,
+    dictionary_encoding: options.DictionaryEncoding = None,
     dim: options.Dim = None,
     window: options.Window = None,
     negatives: options.Negatives = None,
@@ -87,6 +92,9 @@ def train(
             src_lemmatizer=src_lemmatizer,
             tgt_lemmatizer=tgt_lemmatizer,
             encoding=encoding,
+            src_encoding=src_encoding,
+            tgt_encoding=tgt_encoding,
+            dictionary_encoding=dictionary_encoding,
             dictionary=dictionaries or None,
             keep_dictionary=keep_dictionary,
             monitor=monitor,

@@ -9,10 +9,10 @@ from typer import Argument, Option, Typer, echo
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, resume_hint, stderr
-from lexanchor.core.devices import Device
+from lexanchor.core.run import Device
 from lexanchor.core.text_settings import Tokenizer
-from lexanchor.xnli.settings import EsimSettings
 from lexanchor.mapping.names import Side
+from lexanchor.xnli.settings import EsimSettings
 
 xnli = Typer(no_args_is_help=True, help="Train an entailment classifier on English, and score it on another language.")
 

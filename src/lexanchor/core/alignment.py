@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
+from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats
 from lexanchor.core.vectors import Vectors
+from lexanchor.core.verdicts import Verdicts
 
 # The vocabulary of MUSE and the anchoring paper. It keeps a model of two million downloaded words affordable.
 DEFAULT_SEARCH_VOCAB = 200_000
+
+# What a search space is computed from. Vectors and transforms compare by identity.
+Basis: TypeAlias = tuple[Vectors, Vectors, Transform, Transform, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +61,16 @@ class Alignment:
         reverse_transforms: The source's and the target's transform for reverse look-ups, where they differ.
         pivot_transform: Takes source vectors into the space of the untouched target; None if the method has none.
         dictionary: The method's final dictionary.
-        seed: The pairs that the user gave, and those that they rejected. Look-ups never offer a rejected pair.
-        keep_seed: Whether look-ups put the seed's pairs first.
+        seed: The pairs that the user gave to start from.
+        verdicts: The pairs that the user accepted and rejected.
+        diagnosis: How good the alignment is likely to be; None if that is not known.
         reranker: Reorders candidates and gives them a confidence.
         search_vocab: Candidates and CSLS neighbourhoods come from this many of each side's most frequent words.
         method: The name of the recipe or mapping method.
         settings: JSON values: the settings of the run.
         inputs: JSON values: fingerprints of the input files.
         history: JSON values: one record for each step of self-learning.
+        spaces: Search spaces that are computed already, by what they were computed from.
     """
 
     source: Vectors
@@ -74,15 +81,15 @@ class Alignment:
     pivot_transform: Transform | None = None
     dictionary: Dictionary = field(default_factory=Dictionary)
     seed: Dictionary = field(default_factory=Dictionary)
-    keep_seed: bool = False
+    verdicts: Verdicts = field(default_factory=Verdicts)
+    diagnosis: Diagnosis | None = None
     reranker: Reranker | None = None
     search_vocab: int = DEFAULT_SEARCH_VOCAB
     method: str = "given"
     settings: Mapping[str, Any] = field(default_factory=dict)
     inputs: Mapping[str, Any] = field(default_factory=dict)
     history: Sequence[Mapping[str, Any]] = ()
-    # Search spaces by `reverse`, filled on first use or from a model folder. `dataclasses.replace` drops them.
-    _spaces: dict[bool, SearchSpace] = field(default_factory=dict, init=False)
+    spaces: Mapping[Basis, SearchSpace] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Alignment({self.method}, {self.source!r}, {self.target!r})"
@@ -95,3 +102,11 @@ class Alignment:
         """Return the transforms of `sides`, in the same order."""
         forward = (self.source_transform, self.target_transform)
         return (self.reverse_transforms or forward)[::-1] if reverse else forward
+
+    def basis(self, reverse: bool = False) -> Basis:
+        """Return what one direction's search space depends on."""
+        return (*self.sides(reverse), *self.transforms(reverse), self.search_vocab)
+
+    def stored_space(self, reverse: bool = False) -> SearchSpace | None:
+        """Return one direction's search space, unless it is missing or `dataclasses.replace` has outdated it."""
+        return self.spaces.get(self.basis(reverse))

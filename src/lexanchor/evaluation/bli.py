@@ -102,7 +102,8 @@ def evaluate(
     target = Side(target_vectors, alignment.search_vocab, lemmatize)
     words = group_gold(pairs, source, target)
     _check_coverage(words, pairs, source, target)
-    _check_seed_overlap(words, alignment.seed.reversed() if reverse else alignment.seed, source)
+    seen = Dictionary(alignment.seed.pairs, alignment.verdicts.rejected)
+    _check_seed_overlap(words, seen.reversed() if reverse else seen, source)
 
     entries = translate(
         alignment,

@@ -8,12 +8,12 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.evaluation.bli import evaluate
 from lexanchor.evaluation.comparison import compare
-from lexanchor.xnli.settings import EsimSettings
 from lexanchor.experiments import training_actions as training
 from lexanchor.experiments.job import Job
 from lexanchor.formats.folders.parts import Plain, read_seed, write_seed
-from lexanchor.xnli.transfer import evaluate_xnli, train_xnli
 from lexanchor.text.normalize import word_normalizer
+from lexanchor.xnli.settings import EsimSettings
+from lexanchor.xnli.transfer import evaluate_xnli, train_xnli
 
 _PREDICTIONS = "predictions.tsv"
 

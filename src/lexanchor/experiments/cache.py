@@ -12,15 +12,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
-from lexanchor.core.devices import Device, on_device
 from lexanchor.core.errors import InputError, InputWarning, LexanchorError
 from lexanchor.core.events import Callback, Event, Note, ignore
+from lexanchor.core.run import Device
 from lexanchor.core.version import __version__
 from lexanchor.experiments.actions import ACTIONS
 from lexanchor.experiments.job import Job
 from lexanchor.experiments.steps import Step
-from lexanchor.formats.outputs import new_file
 from lexanchor.formats.folders.parts import read_json, write_json
+from lexanchor.formats.outputs import new_file
 
 RECORD = "step.json"
 _SPENT = "spent.json"
@@ -102,7 +102,7 @@ def _compute(step: Step, means: Means, callback: Callback) -> Outcome:
         callback(event)
 
     job = Job(step, means.cache, work, means.threads, means.device, means.checkpoint_seconds, watch)
-    with warnings.catch_warnings(record=True) as caught, threadpool_limits(means.threads), on_device(means.device):
+    with warnings.catch_warnings(record=True) as caught, threadpool_limits(means.threads):
         warnings.simplefilter("always", InputWarning)
         values = ACTIONS[step.action](job)
     messages = list(dict.fromkeys(str(each.message) for each in caught if each.category is InputWarning))

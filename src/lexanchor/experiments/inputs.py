@@ -12,11 +12,11 @@ from lexanchor.experiments.schema import located
 from lexanchor.experiments.steps import InputFile
 from lexanchor.experiments.study import TEXT_KEYS, Study, filled
 from lexanchor.formats.dictionaries.files import read_dictionary
-from lexanchor.xnli.files import read_nli
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.runs import CorpusInput
 from lexanchor.text.lemmatizers import lemmatizer_name, load_lemmatizer
 from lexanchor.text.segmenters import segmenter
+from lexanchor.xnli.files import read_nli
 
 
 class Inputs:

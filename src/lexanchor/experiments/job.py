@@ -8,14 +8,14 @@ from typing import Any
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import thread_count
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.devices import Device
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.events import Callback
+from lexanchor.core.run import Device
 from lexanchor.core.vectors import Vectors
 from lexanchor.experiments.steps import Step
 from lexanchor.formats.dictionaries.files import as_dictionary
-from lexanchor.formats.folders.models import load_model, load_vectors
 from lexanchor.formats.folders.manifests import reading
+from lexanchor.formats.folders.models import load_model, load_vectors
 from lexanchor.formats.folders.parts import read_corpus_part
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from lexanchor.core.checks import MAX_THREADS, check_choice, check_integer, check_number, thread_count
-from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError, import_extra
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.run import Device
 from lexanchor.core.types import PathLike
 from lexanchor.experiments import pools, result_files
 from lexanchor.experiments.cache import Means, Outcome, cached

@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeAlias
 
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
-from lexanchor.xnli.settings import EsimSettings
 from lexanchor.recipes.train_settings import Init
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
+from lexanchor.xnli.settings import EsimSettings
 
 Method: TypeAlias = Literal["anchoring", "tuned-1", "joint-align", "procrustes", "vecmap", "muse", "rcsls", "icp"]
 Kind: TypeAlias = Literal["bli", "seed-size", "lemma-test", "xnli", "curves"]

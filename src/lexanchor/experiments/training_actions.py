@@ -1,15 +1,16 @@
 """The steps that make corpora, vectors and models."""
 
 from dataclasses import replace
-from typing import Any
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import thread_count
 from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.experiments.job import Job
-from lexanchor.formats.folders.models import load_model
+from lexanchor.formats.dictionaries.files import read_guidance
 from lexanchor.formats.folders.manifests import writing
+from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.folders.parts import Plain, read_seed, write_corpus_part, write_seed
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.embed import embed
@@ -21,7 +22,7 @@ from lexanchor.recipes.train_settings import Init, TrainSettings
 from lexanchor.retrieval.induction import induce_dictionary
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import portable
-from lexanchor.training.checkpoints import Checkpoints
+from lexanchor.training.checkpoints import FolderCheckpoints
 from lexanchor.training.settings import JointAlignSettings, SkipGramSettings
 
 # Above any seed of a study, so that restarts draw other random numbers than the first run did.
@@ -98,18 +99,18 @@ def anchor(job: Job) -> Plain:
     mapped = [read_seed(job.folder("mapped") / "pairs.json")] if job["init"] == "mapping" else []
     init: Init = "none" if mapped else job["init"]
     model = _anchored(job, TrainSettings(recipe="anchoring", init=init, **job["anchoring"]), [given, *mapped])
-    return _kept(job, _amended(model, seed=given, settings={**model.settings, "init": job["init"]}))
+    return _kept(job, replace(model, seed=given, settings={**model.settings, "init": job["init"]}))
 
 
 def restart(job: Job) -> Plain:
     """Make anchoring's further runs, from the first one's dictionary."""
     first = job.model("first")
     anchoring = job["anchoring"] | {"runs": job["anchoring"]["runs"] - 1}
-    start = Dictionary(first.dictionary.pairs, first.seed.rejected)
+    start = Dictionary(first.dictionary.pairs, first.verdicts.rejected)
     model = _anchored(job, TrainSettings(recipe="anchoring", init="none", **anchoring), [start], _RESTART_SEEDS)
     history = [*first.history, *({**record, "run": record["run"] + 1} for record in model.history)]
     settings = {**first.settings, "runs": job["anchoring"]["runs"]}
-    return _kept(job, _amended(model, seed=first.seed, history=history, settings=settings))
+    return _kept(job, replace(model, seed=first.seed, history=history, settings=settings))
 
 
 def tune(job: Job) -> Plain:
@@ -126,9 +127,12 @@ def align_jointly(job: Job) -> Plain:
         job.corpus("source"),
         job.corpus("target"),
         JointAlignSettings(**job["settings"]),
-        dictionary=job.dictionary("dictionary") or None,
-        checkpoints=Checkpoints(job.work / "checkpoint", job.checkpoint_seconds),
-        **job.running(),
+        *read_guidance(job.file("dictionary")),
+        Run(
+            device=job.device,
+            checkpoints=FolderCheckpoints(job.work / "checkpoint", job.checkpoint_seconds),
+            **job.running(),
+        ),
     )
     return _kept(job, model)
 
@@ -144,12 +148,6 @@ def _anchored(job: Job, settings: TrainSettings, dictionaries: list[Dictionary],
             **job.resumable("trained") | {"seed": job["seed"] + seed_offset},
         )
     return load_model(job.work / "trained")
-
-
-def _amended(model: Alignment, **changes: Any) -> Alignment:
-    amended = replace(model, **changes)
-    amended._spaces.update(model._spaces)  # the vectors and transforms are the same
-    return amended
 
 
 def _kept(job: Job, model: Alignment) -> Plain:

@@ -8,8 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from lexanchor.core.checks import thread_count
-from lexanchor.core.devices import current_device
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels import screening_cost, vnni
 from lexanchor.kernels.neighbour_lists import Lists, Lock, finished, offer, start_lists, walk_tiles
@@ -93,15 +92,15 @@ class Sweeper:
         column_k: int | Ints,
         row_penalty: Floats | None = None,
         column_penalty: Floats | None = None,
-        threads: int | None = None,
+        run: Run = ALL_CORES,
     ) -> tuple[Neighbours, Neighbours]:
         """Return what `sweep` does. The caller must not change the indices."""
         rows, columns = np.asarray(rows, np.float32), self._columns
-        if current_device() == "cuda":
+        if run.device == "cuda":
             from lexanchor.kernels.cuda.sweep import sweep_on_gpu
 
             return sweep_on_gpu(rows, columns, row_k, column_k, row_penalty, column_penalty)
-        threads = thread_count(threads)
+        threads = run.threads
         by_row = start_lists(len(rows), len(columns), row_k, row_penalty)
         by_column = start_lists(len(columns), len(rows), column_k, column_penalty)
         with _blas().limit(limits=1):
@@ -149,7 +148,7 @@ def sweep(
     column_k: int | Ints,
     row_penalty: Floats | None = None,
     column_penalty: Floats | None = None,
-    threads: int | None = None,
+    run: Run = ALL_CORES,
 ) -> tuple[Neighbours, Neighbours]:
     """Return each row's best columns and each column's best rows, from one tiled product of finite vectors.
 
@@ -158,5 +157,5 @@ def sweep(
     the number of threads. Scores are float32 products, also where int8 is used to screen the pairs.
     """
     return Sweeper(columns)(
-        rows, row_k=row_k, column_k=column_k, row_penalty=row_penalty, column_penalty=column_penalty, threads=threads
+        rows, row_k=row_k, column_k=column_k, row_penalty=row_penalty, column_penalty=column_penalty, run=run
     )

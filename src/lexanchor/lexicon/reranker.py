@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexanchor.core.alignment import Alignment, Reranker
-from lexanchor.core.checks import thread_count
+from lexanchor.core.run import ALL_CORES, Device, Run, start_run
 from lexanchor.core.types import Floats
 
 _LISTED = 20
@@ -19,20 +19,18 @@ _DIRECTIONS = {False: "forward", True: "reverse"}
 _fitted_on_demand: WeakKeyDictionary[Alignment, Reranker] = WeakKeyDictionary()
 
 
-def fit_reranker(alignment: Alignment, *, threads: int | None = None) -> Alignment:
+def fit_reranker(alignment: Alignment, *, threads: int | None = None, device: Device = "cpu") -> Alignment:
     """Return the alignment with a reranker, which is fitted on its own confident pairs and needs no dictionary."""
-    fitted = replace(alignment, reranker=build_reranker(alignment, thread_count(threads)))
-    fitted._spaces.update(alignment._spaces)
-    return fitted
+    return replace(alignment, reranker=build_reranker(alignment, start_run(threads, device)))
 
 
-def build_reranker(alignment: Alignment, threads: int, ignored: Collection[str] = ()) -> Reranker:
+def build_reranker(alignment: Alignment, run: Run, ignored: Collection[str] = ()) -> Reranker:
     """Fit a reranker. `ignored` is as for `PairScorer`."""
     # Imported here, since look-ups in a fitted model need neither Numba nor SciPy.
     from lexanchor.lexicon.confidence import confidences
     from lexanchor.lexicon.scoring import score_alignment
 
-    scored = score_alignment(alignment, threads, ignored)
+    scored = score_alignment(alignment, run, ignored)
     ends = (scored.graph.sources, scored.graph.targets)
     arrays: dict[str, NDArray[np.int32] | Floats] = {}
     for reverse, name in _DIRECTIONS.items():
@@ -47,6 +45,6 @@ def reranked_lists(alignment: Alignment, reverse: bool) -> tuple[NDArray[np.int3
     """Return each searchable word's candidates, best first and padded with -1, and their confidences."""
     reranker = alignment.reranker or _fitted_on_demand.get(alignment)
     if reranker is None:
-        reranker = _fitted_on_demand[alignment] = build_reranker(alignment, thread_count(None))
+        reranker = _fitted_on_demand[alignment] = build_reranker(alignment, ALL_CORES)
     name = _DIRECTIONS[reverse]
     return reranker.arrays[f"{name}-candidates"], reranker.arrays[f"{name}-confidences"]

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, Ints
@@ -118,10 +119,10 @@ class PairScorer:
         source: Corpus | Vectors,
         target: Corpus | Vectors,
         words: int,
-        threads: int,
+        run: Run,
         ignored: Collection[str] = (),
     ) -> None:
-        self.words, self._threads, self._ignored = words, threads, tuple(ignored)
+        self.words, self._run, self._ignored = words, run, tuple(ignored)
         sides = (source, target)
         texts = [TextSettings() if "lemma" in ignored else side.text for side in sides]
         self._traits = [word_traits(side.words[:words], text) for side, text in zip(sides, texts, strict=True)]
@@ -161,13 +162,13 @@ class PairScorer:
         """The first step of `score`. A caller that takes the steps itself can free each one's vectors."""
         if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
             return x, z
-        with threadpool_limits(self._threads):
+        with threadpool_limits(self._run.threads):
             to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
             return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
 
     def link(self, x: Floats, z: Floats, depth: int) -> CandidateGraph:
         """The second step of `score`."""
-        return candidate_graph(x, z, depth, self._lookalikes, self._threads)
+        return candidate_graph(x, z, depth, self._lookalikes, self._run)
 
     def score_graph(self, graph: CandidateGraph, pairs: Ints) -> ScoredGraph:
         """The last step of `score`."""
@@ -193,7 +194,7 @@ class PairScorer:
         return replace(scored, bonuses=(bonuses(0), bonuses(1)))
 
     def _weigh(self, graph: CandidateGraph, pairs: Ints, emphasis: _Emphasis) -> ScoredGraph:
-        features = Features(self._traits[0], self._traits[1], pairs, self._threads, self._ignored)
+        features = Features(self._traits[0], self._traits[1], pairs, self._run.threads, self._ignored)
         with threadpool_limits(1):  # the products are too small to share
             weights = fit_weights(graph, features)
         for name in weights:
@@ -207,9 +208,9 @@ class PairScorer:
         return ScoredGraph(graph, graph.csls * np.float32(emphasis.csls / graph.spread), scores, weights)
 
 
-def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str] = ()) -> ScoredGraph:
+def score_alignment(alignment: Alignment, run: Run, ignored: Collection[str] = ()) -> ScoredGraph:
     """Score the candidates of all searchable words, starting from the pairs that the frequent words form."""
-    scorer = PairScorer(alignment.source, alignment.target, alignment.search_vocab, threads, ignored)
+    scorer = PairScorer(alignment.source, alignment.target, alignment.search_vocab, run, ignored)
     if alignment.method == "tuned-1":
         # Scoring re-weights, which must not be done twice; and the dictionary was chosen on blended vectors already.
         x, z = scorer.prepare(alignment.source.matrix, alignment.target.matrix, _FOR_LOOK_UPS.pull)
@@ -218,7 +219,7 @@ def score_alignment(alignment: Alignment, threads: int, ignored: Collection[str]
         sides = zip(alignment.sides(), alignment.transforms(), strict=True)
         x, z = (transform.apply(side.matrix[: scorer.words]) for side, transform in sides)
         x, z = scorer.prepare(x, z, _FOR_LOOK_UPS.pull)
-        pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], threads).pairs
+        pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], run).pairs
     pairs = pairs[(pairs < scorer.words).all(axis=1)]
     x, z = scorer.reweight(x, z, pairs)
     graph = scorer.link(x, z, _FINAL_DEPTH)

@@ -16,7 +16,7 @@ from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.fallback import StandIn, StandIns
 from lexanchor.lexicon.ranking import Scored, rank
-from lexanchor.lexicon.verdicts import Verdicts
+from lexanchor.lexicon.verdicts import VerdictsByWord
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
 
@@ -48,7 +48,7 @@ class _Search:
     k: int
     lemmatize: Callable[[str], str] | None
     skip_identical: bool
-    verdicts: Verdicts
+    verdicts: VerdictsByWord
 
     def candidates(self, asked: dict[str, int]) -> dict[str, tuple[Candidate, ...]]:
         """Return k candidates for each word from a row's ranking, searching deeper if merging or filters cost some."""
@@ -147,7 +147,7 @@ def translate(
     queries, targets = alignment.sides(reverse)
     retrieval = resolve_retrieval(alignment, retrieval)
     lemmatize = output_lemmatizer(targets, lemmatizer) if lemmatize_output else None
-    search = _Search(alignment, reverse, retrieval, k, lemmatize, skip_identical, Verdicts(alignment, reverse))
+    search = _Search(alignment, reverse, retrieval, k, lemmatize, skip_identical, VerdictsByWord(alignment, reverse))
     rows = list(map(WordFinder(queries).find, words))
     asked = [(queries.words[row], row) for row in dict.fromkeys(rows) if row is not None]
     found: dict[str, tuple[Candidate, ...]] = {}

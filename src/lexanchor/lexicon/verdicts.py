@@ -10,8 +10,8 @@ from lexanchor.text.normalize import spelling_normalizer
 
 def reviewed_pairs(alignment: Alignment) -> Dictionary:
     """Return a model's verdicts, one for each pair. Their words need not be in the vocabularies."""
-    seed = alignment.seed
-    if not (alignment.keep_seed or seed.rejected):  # such a seed was only a starting point
+    seed = Dictionary(alignment.verdicts.accepted, alignment.verdicts.rejected)
+    if not (seed.pairs or seed.rejected):
         return Dictionary()
     source, target = (WordFinder(side).entry for side in alignment.sides())
     spell_source, spell_target = (spelling_normalizer(side.text) for side in alignment.sides())
@@ -31,7 +31,7 @@ def _same_letters(pair: tuple[str, str], other: tuple[str, str]) -> bool:
     return list(map(str.lower, pair)) == list(map(str.lower, other))
 
 
-class Verdicts:
+class VerdictsByWord:
     """A model's kept and rejected pairs in one direction, by word."""
 
     def __init__(self, alignment: Alignment, reverse: bool) -> None:
@@ -39,7 +39,7 @@ class Verdicts:
         reviewed = reviewed.reversed() if reverse else reviewed
         self._queries = WordFinder(alignment.sides(reverse)[0])
         self._by_word: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for place, pairs in enumerate((reviewed.pairs if alignment.keep_seed else [], reviewed.rejected)):
+        for place, pairs in enumerate((reviewed.pairs if alignment.verdicts.kept else [], reviewed.rejected)):
             for word, translation in pairs:
                 self._by_word[word][place].append(translation)
 

@@ -13,7 +13,7 @@ import numpy as np
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_integer, check_number
 from lexanchor.core.errors import import_extra
-from lexanchor.core.events import Callback, ignore
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
@@ -73,48 +73,41 @@ def adversarial(
     settings: AdversarialSettings,
     *,
     validation: Ints | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    callback: Callback = ignore,
+    run: Run = ALL_CORES,
 ) -> Alignment:
     """Rotate the source onto the target with no seed. `validation` chooses among the refinements."""
     torch = import_torch()
     x, z = normalized(source.matrix[: settings.words]), normalized(target.matrix[: settings.words])
     small_x, small_z = (unit_rows(principal_components(rows, settings.components)) for rows in (x, z))
-    starts = first_maps(small_x, small_z, np.random.default_rng(seed))
+    starts = first_maps(small_x, small_z, np.random.default_rng(run.seed))
     torch_threads = torch.get_num_threads()
     torch.set_num_threads(1)  # the products are too small to share
     try:
         with torch.random.fork_rng(devices=[]), torch.enable_grad():
-            torch.manual_seed(seed)
+            torch.manual_seed(run.seed)
             pairs, attempts = best_attempt(
-                lambda: _play(small_x, small_z, next(starts), settings, threads),
+                lambda: _play(small_x, small_z, next(starts), settings, run),
                 x,
                 z,
                 settings.restarts,
-                threads,
-                callback,
+                run,
             )
     finally:
         torch.set_num_threads(torch_threads)
-    refined = muse(
-        source, target, pairs, settings, validation=validation, mutual=False, threads=threads, callback=callback
-    )
+    refined = muse(source, target, pairs, settings, validation=validation, mutual=False, run=run)
     return replace(refined, settings={**refined.settings, "attempts": attempts})
 
 
-def _play(
-    x: Floats, z: Floats, start: Floats, settings: AdversarialSettings, threads: int | None
-) -> tuple[float, Ints]:
+def _play(x: Floats, z: Floats, start: Floats, settings: AdversarialSettings, run: Run) -> tuple[float, Ints]:
     """Play one game on unit rows. Return the best epoch's unsupervised criterion and dictionary."""
     game = _Game(x, z, start, settings)
-    best_space = MappedSpace(x @ start, z, threads)
+    best_space = MappedSpace(x @ start, z, run)
     best = best_space.quality(None)["similarity"]
     for _ in range(settings.epochs):
         mean_map = sum(game.step() for _ in range(settings.epoch_steps)) / settings.epoch_steps
         if not np.all(np.abs(mean_map) < 1e3):  # diverged, perhaps to NaN
             break
-        space = MappedSpace(x @ mean_map, z, threads)
+        space = MappedSpace(x @ mean_map, z, run)
         criterion = space.quality(None)["similarity"]
         if criterion > best:
             best, best_space = criterion, space

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer, check_number
-from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.events import Progress
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Multiply
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
@@ -74,13 +75,11 @@ def icp(
     target: Vectors,
     settings: IcpSettings,
     *,
-    seed: int = 0,
-    threads: int | None = None,
-    callback: Callback = ignore,
+    run: Run = ALL_CORES,
 ) -> Alignment:
     """Learn a map from the source to the target and another back, with no seed."""
-    rng = np.random.default_rng(seed)
-    pairs, attempts = _search(source, target, settings, rng, threads, callback)
+    rng = np.random.default_rng(run.seed)
+    pairs, attempts = _search(source, target, settings, rng, run)
     to_x, to_z = normalizer(source.matrix, settings.normalize), normalizer(target.matrix, settings.normalize)
     maps = _lift(to_x.apply(source.matrix[pairs[:, 0]]), to_z.apply(target.matrix[pairs[:, 1]]))
     matches = _Matches(pairs, pairs)
@@ -90,10 +89,10 @@ def icp(
         x, z = to_x.apply(source.matrix[:words]), to_z.apply(target.matrix[:words])
         for _ in range(settings.epochs):
             maps = _train_epoch(x, z, maps, _Matches(pairs, pairs) if reciprocal else matches, settings.rate, rng)
-            matches = _match(x, z, maps, threads)
+            matches = _match(x, z, maps, run)
             pairs = matches.reciprocal()
             history.append({"step": len(history) + 1, "size": len(pairs), "error": matches.error})
-            callback(Progress("Matching in all dimensions", len(history), 2 * settings.epochs))
+            run.callback(Progress("Matching in all dimensions", len(history), 2 * settings.epochs))
     moved = to_x.then(Multiply(maps[0]))
     return Alignment(
         source,
@@ -114,8 +113,7 @@ def _search(
     target: Vectors,
     settings: IcpSettings,
     rng: np.random.Generator,
-    threads: int | None,
-    callback: Callback,
+    run: Run,
 ) -> tuple[Ints, int]:
     """Run the first stage. Return the matches of its best attempt, and the number of attempts."""
     x, z = normalized(source.matrix[: settings.search_words]), normalized(target.matrix[: settings.search_words])
@@ -125,13 +123,13 @@ def _search(
     def attempt() -> tuple[float, Ints]:
         start = next(starts)
         maps = np.stack([start, start.T])
-        matches = _match(small_x, small_z, maps, threads)
+        matches = _match(small_x, small_z, maps, run)
         for _ in range(settings.search_epochs):
             maps = _train_epoch(small_x, small_z, maps, matches, settings.rate, rng)
-            matches = _match(small_x, small_z, maps, threads)
+            matches = _match(small_x, small_z, maps, run)
         return -matches.error, np.concatenate([matches.forward, matches.backward])
 
-    return best_attempt(attempt, x, z, settings.restarts, threads, callback)
+    return best_attempt(attempt, x, z, settings.restarts, run)
 
 
 def _lift(x_pairs: Floats, z_pairs: Floats) -> Floats:
@@ -144,18 +142,18 @@ def _lift(x_pairs: Floats, z_pairs: Floats) -> Floats:
     return np.array([rotation * scale, rotation.T / scale], np.float32)
 
 
-def _match(x: Floats, z: Floats, maps: Floats, threads: int | None) -> _Matches:
+def _match(x: Floats, z: Floats, maps: Floats, run: Run) -> _Matches:
     """Match each word with the closest mapped word of the other side. So each map finds the other's examples."""
-    targets, x_error = _closest(x, z @ maps[1], threads)
-    sources, z_error = _closest(z, x @ maps[0], threads)
+    targets, x_error = _closest(x, z @ maps[1], run)
+    sources, z_error = _closest(z, x @ maps[0], run)
     forward, backward = np.column_stack([np.arange(len(x)), targets]), np.column_stack([sources, np.arange(len(z))])
     return _Matches(forward, backward, min(x_error, z_error))
 
 
-def _closest(rows: Floats, others: Floats, threads: int | None) -> tuple[Ints, float]:
+def _closest(rows: Floats, others: Floats, run: Run) -> tuple[Ints, float]:
     """Return each row's closest other by Euclidean distance, and the mean squared distance."""
     half_squares = np.einsum("ij,ij->i", others, others) / 2
-    best = sweep(rows, others, row_k=1, column_k=0, column_penalty=half_squares, threads=threads)[0]
+    best = sweep(rows, others, row_k=1, column_k=0, column_penalty=half_squares, run=run)[0]
     closest = best.indices[:, 0].astype(np.int64)
     return closest, float(np.square(rows - others[closest]).sum(axis=1).mean())
 

@@ -5,7 +5,8 @@ from typing import get_args
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer
-from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.events import Progress
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Multiply
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
@@ -47,8 +48,7 @@ def muse(
     validation: Ints | None = None,
     trusted_seed: bool = False,
     mutual: bool = True,
-    threads: int | None = None,
-    callback: Callback = ignore,
+    run: Run = ALL_CORES,
 ) -> Alignment:
     """Return the best of the seed's rotation and its refinements.
 
@@ -60,8 +60,7 @@ def muse(
         validation: Pairs on which the best round is chosen. Without them, the unsupervised criterion decides.
         trusted_seed: Whether the seed is a real dictionary, so that part of it can stand in for `validation`.
         mutual: Refine on pairs found from both sides, or else on all forward pairs.
-        threads: None for all cores.
-        callback: Receives progress.
+        run: The means.
     """
     to_x, to_z = normalizer(source.matrix, settings.normalize), normalizer(target.matrix, settings.normalize)
 
@@ -77,12 +76,12 @@ def muse(
     history: list[dict[str, float]] = []
     best_pairs, best = seed_pairs, -float("inf")
     for step in range(settings.refinements + 1 if settings.refinements else 0):
-        space = MappedSpace(x @ solve(pairs), z, threads)
+        space = MappedSpace(x @ solve(pairs), z, run)
         quality = space.quality(validation)
         history.append({"step": step, "size": len(pairs), **quality})
         if max(quality.values()) > best:
             best_pairs, best = pairs if step else seed_pairs, max(quality.values())
-        callback(Progress("Refining", step + 1, settings.refinements + 1))
+        run.callback(Progress("Refining", step + 1, settings.refinements + 1))
         if step < settings.refinements:
             induced = (space.mutual_pairs if mutual else space.forward_pairs)(settings.max_rank)
             pairs = induced if len(induced) else pairs

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, get_args
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice
 from lexanchor.core.errors import InputError
-from lexanchor.core.events import Callback
+from lexanchor.core.run import Run
 from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.mapping.adversarial import AdversarialSettings, adversarial, import_torch
@@ -45,26 +45,23 @@ class Plan:
         target: Vectors,
         pairs: Ints,
         validation: Ints | None,
-        seed: int,
-        threads: int | None,
-        callback: Callback,
+        run: Run,
     ) -> Alignment:
         """Run the method from (pairs, 2) seed rows; there are none in the unsupervised modes."""
-        running: dict[str, Any] = {"threads": threads, "callback": callback}
         match settings := self.settings:
             case ProcrustesSettings():
                 return procrustes(source, target, pairs, settings)
             case VecMapSettings():
-                return vecmap(source, target, pairs, settings, self_learning=self.self_learning, seed=seed, **running)
+                return vecmap(source, target, pairs, settings, self_learning=self.self_learning, run=run)
             case AdversarialSettings():
-                return adversarial(source, target, settings, validation=validation, seed=seed, **running)
+                return adversarial(source, target, settings, validation=validation, run=run)
             case MuseSettings():
                 trusted = self.has_dictionary and self.init == "none"
-                return muse(source, target, pairs, settings, validation=validation, trusted_seed=trusted, **running)
+                return muse(source, target, pairs, settings, validation=validation, trusted_seed=trusted, run=run)
             case RcslsSettings():
-                return rcsls(source, target, pairs, settings, validation=validation, **running)
+                return rcsls(source, target, pairs, settings, validation=validation, run=run)
             case IcpSettings():
-                return icp(source, target, settings, seed=seed, **running)
+                return icp(source, target, settings, run=run)
 
 
 def make_plan(

@@ -9,7 +9,8 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer, check_number
-from lexanchor.core.events import Callback, Note, Progress, ignore
+from lexanchor.core.events import Note, Progress
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Multiply
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
@@ -58,12 +59,11 @@ def rcsls(
     settings: RcslsSettings,
     *,
     validation: Ints | None = None,
-    threads: int | None = None,
-    callback: Callback = ignore,
+    run: Run = ALL_CORES,
 ) -> Alignment:
     """Map the source onto the target. The step size is chosen on `validation`, or else on part of the seed."""
     if len(seed_pairs) > settings.max_pairs:
-        callback(Note(f"RCSLS uses the {settings.max_pairs:,} most frequent of {len(seed_pairs):,} seed pairs."))
+        run.callback(Note(f"RCSLS uses the {settings.max_pairs:,} most frequent of {len(seed_pairs):,} seed pairs."))
         seed_pairs = seed_pairs[np.argsort(seed_pairs.max(axis=1), kind="stable")[: settings.max_pairs]]
     to_x, to_z = normalizer(source.matrix, settings.normalize), normalizer(target.matrix, settings.normalize)
     x, z = to_x.apply(source.matrix[: settings.vocabulary]), to_z.apply(target.matrix[: settings.vocabulary])
@@ -76,15 +76,15 @@ def rcsls(
             normalized_rows(target.matrix, pairs[:, 1], to_z),
             x[:words],
             z[:words],
-            threads,
+            run,
         )
         total = (len(trials) + 1) * settings.steps
-        return _descend(loss, rate, settings, lambda: callback(Progress("Descending", next(done), total)))
+        return _descend(loss, rate, settings, lambda: run.callback(Progress("Descending", next(done), total)))
 
     training, validation = hold_out(seed_pairs) if validation is None else (seed_pairs, validation)
     history, merits = [], {}
     for rate in trials:
-        space = MappedSpace(x[:JUDGED_WORDS] @ fit(training, rate, JUDGED_WORDS), z[:JUDGED_WORDS], threads)
+        space = MappedSpace(x[:JUDGED_WORDS] @ fit(training, rate, JUDGED_WORDS), z[:JUDGED_WORDS], run)
         quality = space.quality(validation)
         merits[rate] = max(quality.values())
         history.append({"rate": rate, **quality})
@@ -106,8 +106,8 @@ def rcsls(
 class RelaxedCsls:
     """The loss over the seed's (pairs, dim) vectors, whose neighbours are sought in x and z."""
 
-    def __init__(self, x_pairs: Floats, z_pairs: Floats, x: Floats, z: Floats, threads: int | None) -> None:
-        self.x_pairs, self.z_pairs, self.x, self.z, self.threads = x_pairs, z_pairs, x, z, threads
+    def __init__(self, x_pairs: Floats, z_pairs: Floats, x: Floats, z: Floats, run: Run) -> None:
+        self.x_pairs, self.z_pairs, self.x, self.z, self.run = x_pairs, z_pairs, x, z, run
         # A word with several translations needs its neighbours only once.
         self.sources, self.source_counts = np.unique(x_pairs, axis=0, return_counts=True)
         self.targets, self.target_counts = np.unique(z_pairs, axis=0, return_counts=True)
@@ -123,7 +123,7 @@ class RelaxedCsls:
         return float((gradient * matrix).sum()), gradient.astype(np.float32)
 
     def _neighbour_means(self, queries: Floats, words: Floats) -> Floats:
-        nearest = sweep(queries, words, row_k=NEIGHBOURHOOD, column_k=0, threads=self.threads)[0].indices
+        nearest = sweep(queries, words, row_k=NEIGHBOURHOOD, column_k=0, run=self.run)[0].indices
         return np.asarray(sum(words[column] for column in nearest.T) / nearest.shape[1], np.float32)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from lexanchor.core.events import Callback, Note, Progress
+from lexanchor.core.events import Note, Progress
+from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.mapping.diagnosis import distinctness
 from lexanchor.mapping.procrustes import orthogonal_map
@@ -63,8 +64,7 @@ def best_attempt(
     x: Floats,
     z: Floats,
     restarts: int,
-    threads: int | None,
-    callback: Callback,
+    run: Run,
 ) -> tuple[Ints, int]:
     """Repeat `attempt`, which returns its merit and (pairs, 2) rows of x and z, until one has clearly aligned them.
 
@@ -73,13 +73,13 @@ def best_attempt(
     """
     best, best_pairs = -np.inf, np.empty((0, 2), np.int64)
     for attempts in range(1, restarts + 1):
-        callback(Progress("Searching for a first dictionary", attempts - 1, restarts))
+        run.callback(Progress("Searching for a first dictionary", attempts - 1, restarts))
         merit, pairs = attempt()
         if merit > best:
             best, best_pairs = merit, pairs
             rotation = orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]])
-            if (distinctness(x @ rotation, z, threads) or 0) >= _CLEARLY_ALIGNED:
-                callback(Note(f"Attempt {attempts} of at most {restarts} aligned the frequent words."))
+            if (distinctness(x @ rotation, z, run) or 0) >= _CLEARLY_ALIGNED:
+                run.callback(Note(f"Attempt {attempts} of at most {restarts} aligned the frequent words."))
                 break
-    callback(Progress("Searching for a first dictionary", restarts, restarts))
+    run.callback(Progress("Searching for a first dictionary", restarts, restarts))
     return best_pairs, attempts

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.sweep import sweep
@@ -27,9 +28,9 @@ def hold_out(seed_pairs: Ints) -> tuple[Ints, Ints | None]:
 class MappedSpace:
     """Two sets of vectors in one space, searched by CSLS."""
 
-    def __init__(self, x: Floats, z: Floats, threads: int | None) -> None:
-        self.x, self.z, self.threads = unit_rows(x), unit_rows(z), threads
-        self.x_hubness, self.z_hubness = hubness(self.x, self.z, threads=threads)
+    def __init__(self, x: Floats, z: Floats, run: Run) -> None:
+        self.x, self.z, self.run = unit_rows(x), unit_rows(z), run
+        self.x_hubness, self.z_hubness = hubness(self.x, self.z, run=run)
 
     def forward_pairs(self, max_rank: int) -> Ints:
         """Return (pairs, 2): each source with its best target, where both are among the first `max_rank` words."""
@@ -65,6 +66,6 @@ class MappedSpace:
             row_k=1,
             column_k=0,
             column_penalty=candidate_hubness / np.float32(2),
-            threads=self.threads,
+            run=self.run,
         )[0]
         return best.indices[:, 0].astype(np.int64)

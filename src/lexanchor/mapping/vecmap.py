@@ -7,8 +7,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import check_integer, check_number, thread_count
-from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.checks import check_integer, check_number
+from lexanchor.core.events import Progress
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Multiply
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors, check_same_dimension
@@ -63,11 +64,9 @@ def vecmap(
     target: Vectors,
     seed_pairs: Ints | None,
     settings: VecMapSettings = VecMapSettings(),
+    run: Run = ALL_CORES,
     *,
     self_learning: bool = True,
-    seed: int = 0,
-    threads: int | None = None,
-    callback: Callback = ignore,
 ) -> Alignment:
     """Map both sides into a shared space, from (pairs, 2) rows that translate each other, or unsupervised for None.
 
@@ -80,17 +79,17 @@ def vecmap(
         return normalized_rows(source.matrix, pairs[:, 0], to_x), normalized_rows(target.matrix, pairs[:, 1], to_z)
 
     history: list[dict[str, Any]] = []
-    with threadpool_limits(thread_count(threads)):
+    with threadpool_limits(run.threads):
         pairs = seed_pairs
         if pairs is None or not len(pairs):
-            callback(Progress("Comparing similarity distributions", 0, 1))
+            run.callback(Progress("Comparing similarity distributions", 0, 1))
             words = min(settings.init_vocabulary, len(source), len(target))
-            pairs = _unsupervised_pairs(to_x.apply(source.matrix[:words]), to_z.apply(target.matrix[:words]), threads)
-            callback(Progress("Comparing similarity distributions", 1, 1))
+            pairs = _unsupervised_pairs(to_x.apply(source.matrix[:words]), to_z.apply(target.matrix[:words]), run)
+            run.callback(Progress("Comparing similarity distributions", 1, 1))
         if self_learning:
             x, z = to_x.apply(source.matrix[: settings.vocabulary]), to_z.apply(target.matrix[: settings.vocabulary])
-            learner = _SelfLearning(x, z, settings, np.random.default_rng(seed), threads, callback, history)
-            pairs = learner.run(orthogonal_map(*paired(pairs)))
+            learner = _SelfLearning(x, z, settings, np.random.default_rng(run.seed), run, history)
+            pairs = learner.learn(orthogonal_map(*paired(pairs)))
         source_matrix, target_matrix = reweighting_maps(*paired(pairs))
     if self_learning:
         distinct, counts = np.unique(pairs, axis=0, return_counts=True)
@@ -107,7 +106,7 @@ def vecmap(
     )
 
 
-def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, threads: int | None) -> tuple[Ints, float]:
+def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, run: Run) -> tuple[Ints, float]:
     """Pair every word of each side with its best partner by CSLS, each score being kept with probability `keep`.
 
     The best kept score has a geometric rank, so one draw for each word stands for a draw for each score.
@@ -115,7 +114,7 @@ def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, threads:
     Returns:
         (len(x) + len(z), 2) pairs, and the mean cosine of nearest neighbours.
     """
-    x_near, z_near = sweep(x, z, row_k=NEIGHBOURHOOD, column_k=NEIGHBOURHOOD, threads=threads)
+    x_near, z_near = sweep(x, z, row_k=NEIGHBOURHOOD, column_k=NEIGHBOURHOOD, run=run)
     x_ranks = np.minimum(rng.geometric(keep, len(x)), len(z))
     z_ranks = np.minimum(rng.geometric(keep, len(z)), len(x))
     forward, backward = sweep(
@@ -125,7 +124,7 @@ def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, threads:
         column_k=z_ranks,
         row_penalty=mean_similarity(x_near.scores) / np.float32(2),
         column_penalty=mean_similarity(z_near.scores) / np.float32(2),
-        threads=threads,
+        run=run,
     )
     x_rows, z_rows = np.arange(len(x)), np.arange(len(z))
     sources = np.concatenate([x_rows, backward.indices[z_rows, z_ranks - 1]])
@@ -134,9 +133,9 @@ def induce(x: Floats, z: Floats, keep: float, rng: np.random.Generator, threads:
     return np.column_stack([sources, targets]), float(objective)
 
 
-def _unsupervised_pairs(x: Floats, z: Floats, threads: int | None) -> Ints:
+def _unsupervised_pairs(x: Floats, z: Floats, run: Run) -> Ints:
     """Pair words whose sorted similarities to their own language look alike."""
-    return induce(_similarity_profiles(x), _similarity_profiles(z), 1, np.random.default_rng(0), threads)[0]
+    return induce(_similarity_profiles(x), _similarity_profiles(z), 1, np.random.default_rng(0), run)[0]
 
 
 def _similarity_profiles(rows: Floats) -> Floats:
@@ -154,27 +153,26 @@ class _SelfLearning:
     z: Floats
     settings: VecMapSettings
     rng: np.random.Generator
-    threads: int | None
-    callback: Callback
+    run: Run
     history: list[dict[str, Any]]
 
-    def run(self, start: Floats) -> Ints:
+    def learn(self, start: Floats) -> Ints:
         """Return the last dictionary, given the first rotation."""
         settings, dim = self.settings, self.x.shape[1]
         noisy_words = settings.noisy_vocabulary or max(4000, _NOISY_WORDS_PER_DIMENSION * dim)
         keeps = settings.keep * 2.0 ** np.arange(np.ceil(-np.log2(settings.keep)))
         rotation, best = start, -np.inf
         for stage, keep in enumerate(keeps):
-            self.callback(Progress("Self-learning", stage, len(keeps) + 1))
+            self.run.callback(Progress("Self-learning", stage, len(keeps) + 1))
             patience = settings.middle_patience if stage else settings.patience
             rotation, _, best = self._stage(rotation, noisy_words, float(keep), patience, best)
-        self.callback(Progress("Self-learning", len(keeps), len(keeps) + 1))
+        self.run.callback(Progress("Self-learning", len(keeps), len(keeps) + 1))
         _, pairs, best = self._stage(rotation, settings.vocabulary, 1, settings.final_patience, -np.inf)
         if len(keeps) and min(len(self.x), len(self.z)) < _FEW_WORDS_PER_DIMENSION * dim:
             # Among few words, the noise can wash out a good seed.
             _, quiet_pairs, quiet_best = self._stage(start, settings.vocabulary, 1, settings.final_patience, -np.inf)
             pairs = quiet_pairs if quiet_best > best else pairs
-        self.callback(Progress("Self-learning", len(keeps) + 1, len(keeps) + 1))
+        self.run.callback(Progress("Self-learning", len(keeps) + 1, len(keeps) + 1))
         return pairs
 
     def _stage(
@@ -184,7 +182,7 @@ class _SelfLearning:
         x, z = self.x[:words], self.z[:words]
         waited = 0
         while waited < patience:
-            pairs, objective = induce(x @ rotation, z, keep, self.rng, self.threads)
+            pairs, objective = induce(x @ rotation, z, keep, self.rng, self.run)
             rotation = orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]])
             best, waited = (objective, 0) if objective - best >= self.settings.threshold else (best, waited + 1)
             self.history.append(

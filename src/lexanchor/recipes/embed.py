@@ -3,9 +3,9 @@
 from dataclasses import asdict, replace
 from typing import get_args
 
-from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
-from lexanchor.core.devices import Device, on_device
+from lexanchor.core.checks import check_choice
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.run import Device, start_run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
@@ -15,7 +15,7 @@ from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, resumable
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
-from lexanchor.training.skipgram import train_skipgram
+from lexanchor.training.trainers import train_skipgram
 
 
 def embed(
@@ -55,27 +55,23 @@ def embed(
         InputError: An input or setting cannot be used, or the run cannot fit.
         TrainingError: Training diverged.
     """
-    settings, threads = settings or SkipGramSettings(), thread_count(threads)
-    check_integer("seed", seed, 0)
-    check_number("checkpoint_seconds", checkpoint_seconds, 0)
+    settings, run = settings or SkipGramSettings(), start_run(threads, device, seed, callback)
     check_choice("format", format, get_args(EmbedFormat))
     check_run_output(output, [corpus], overwrite, folder=format == "folder")
     check_device(device, settings.dim)
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
     resources.check_fit(
-        resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output
+        resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output, run
     )
     record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
-    with on_device(device), resumable(output, record, resume, checkpoint_seconds, callback) as checkpoints:
-        encoded = given.read("corpus", settings.min_count, settings.max_vocab, checkpoints, callback)
+    with resumable(run, output, record, resume, checkpoint_seconds) as run:
+        encoded = given.read("corpus", settings.min_count, settings.max_vocab, run)
         wanted = resources.needs(len(encoded.counts), settings.dim)
-        resources.check_fit(wanted, output)
+        resources.check_fit(wanted, output, run)
         operations = resources.training_operations(encoded, settings, settings.epochs)
-        callback(Note(resources.describe(wanted, [operations], threads)))
-        vectors = train_skipgram(
-            encoded, settings, stage="vectors", threads=threads, seed=seed, checkpoints=checkpoints, callback=callback
-        )
+        callback(Note(resources.describe(wanted, [operations], run)))
+        vectors = train_skipgram(encoded, settings, "vectors", run)
         vectors = replace(vectors, settings=record)
         if output is not None and format == "folder":
             models.save(vectors, output, overwrite)

@@ -5,60 +5,61 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import check_integer, thread_count
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.dictionary import Dictionary
-from lexanchor.core.errors import InputError
-from lexanchor.core.events import Callback, ignore
+from lexanchor.core.errors import InputError, import_extra, warn
+from lexanchor.core.run import Run
 from lexanchor.core.transform import Transform, unit_rows
 from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.mapping.diagnosis import check_alignment
+from lexanchor.core.verdicts import Verdicts
+from lexanchor.mapping.diagnosis import diagnosed
 from lexanchor.mapping.muse import MuseSettings, muse
 from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.rcsls import RcslsSettings, rcsls
 from lexanchor.mapping.selection import MappedSpace
+from lexanchor.recipes.task import Task
+from lexanchor.recipes.train_settings import TrainSettings
 from lexanchor.retrieval.seeds import seed_pairs
-from lexanchor.training.checkpoints import Checkpoints
 from lexanchor.training.joint import train_jointly
-from lexanchor.training.settings import JointAlignSettings
+from lexanchor.training.resources import training_operations
+from lexanchor.training.settings import JointAlignSettings, SkipGramSettings
 
 _FIRST_DICTIONARY_WORDS = 10_000
 
 
+def first_guess(settings: TrainSettings, tokens: int, target: Vectors | None) -> SkipGramSettings:
+    """Return the vocabularies' settings, and refuse what gensim cannot do."""
+    import_extra("gensim", "joint-align", "The recipe joint-align")
+    if settings.epochs is not None and settings.epochs % 1:
+        raise InputError(f"joint-align needs a whole number of epochs, not {settings.epochs}.")
+    return settings.over(SkipGramSettings())
+
+
+def align(task: Task, settings: TrainSettings) -> Alignment:
+    """Run `joint_align` with fastText's defaults for what the user left open."""
+    assert isinstance(task.target, Corpus)
+    joint = replace(settings, epochs=settings.epochs and int(settings.epochs)).over(JointAlignSettings())
+    alike = SkipGramSettings(dim=joint.dim, window=joint.window, negatives=joint.negatives, sample=joint.sample)
+    # fastText keeps one matrix of subword rows, and takes some thirty times as long over both texts.
+    task.announce(joint.dim, [training_operations(task.target, alike, 30 * joint.epochs)], joint.buckets)
+    if task.run.device == "cuda":
+        warn("joint-align trains with gensim, on the CPU. --device cuda speeds up only its neighbour searches.")
+    return joint_align(task.source, task.target, joint, task.seed, task.verdicts, task.run)
+
+
 def joint_align(
-    source: Corpus,
-    target: Corpus,
-    settings: JointAlignSettings,
-    *,
-    dictionary: Dictionary | None = None,
-    threads: int | None = None,
-    seed: int = 0,
-    checkpoints: Checkpoints | None = None,
-    callback: Callback = ignore,
+    source: Corpus, target: Corpus, settings: JointAlignSettings, seed: Dictionary, verdicts: Verdicts, run: Run
 ) -> Alignment:
     """Train both languages in one space, and map the words that only the source has onto those of the target.
 
     The mapping is RCSLS with a dictionary, and otherwise MUSE's refinement of the joint space.
     """
-    check_integer("seed", seed, 0)
     split = reallocate(source, target, settings.gamma)
-    pairs = None if dictionary is None else own_pairs(dictionary, source, target, split)
-    vectors = train_jointly(
-        source,
-        target,
-        settings,
-        threads=thread_count(threads),
-        seed=seed,
-        checkpoints=checkpoints or Checkpoints(),
-        callback=callback,
-    )
-    alignment = map_own_words(*vectors, split, pairs, threads=threads, callback=callback)
-    return replace(
-        alignment,
-        seed=dictionary or Dictionary(),
-        settings={**asdict(settings), "seed": seed, **alignment.settings},
-    )
+    pairs = own_pairs(seed, verdicts, source, target, split) if seed else None
+    alignment = map_own_words(*train_jointly(source, target, settings, run), split, pairs, run)
+    recorded = {**asdict(settings), "seed": run.seed, **alignment.settings}
+    return replace(alignment, seed=seed, verdicts=verdicts, settings=recorded)
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,9 @@ def reallocate(source: Corpus, target: Corpus, gamma: float) -> Reallocation:
     return Reallocation((own[0], own[1]), (kept[0], kept[1]))
 
 
-def own_pairs(dictionary: Dictionary, source: Corpus, target: Corpus, split: Reallocation) -> Ints:
+def own_pairs(seed: Dictionary, verdicts: Verdicts, source: Corpus, target: Corpus, split: Reallocation) -> Ints:
     """Return the dictionary's pairs of unshared words, as (pairs, 2) positions in `split.own`."""
-    pairs = seed_pairs(source, target, "none", dictionary)
+    pairs = seed_pairs(source, target, "none", seed, verdicts)
     pairs = pairs[np.isin(pairs[:, 0], split.own[0]) & np.isin(pairs[:, 1], split.own[1])]
     if not len(pairs):
         raise InputError(
@@ -99,19 +100,18 @@ def map_own_words(
     target: Vectors,
     split: Reallocation,
     pairs: Ints | None,
-    *,
-    threads: int | None,
-    callback: Callback,
+    run: Run,
 ) -> Alignment:
     """Map the source's own words onto the target's, from `own_pairs` or from none. Shared words stay where they are."""
     own_source, own_target = _rows_of(source, split.own[0]), _rows_of(target, split.own[1])
     if pairs is None:
         # Shared words have drawn the two languages together already, but each keeps a mean of its own.
         x, z = (normalized(side.matrix[:_FIRST_DICTIONARY_WORDS]) for side in (own_source, own_target))
-        first_pairs = MappedSpace(x, z, threads).mutual_pairs(_FIRST_DICTIONARY_WORDS)
-        mapped = muse(own_source, own_target, first_pairs, MuseSettings(), threads=threads, callback=callback)
+        first_pairs = MappedSpace(x, z, run).mutual_pairs(_FIRST_DICTIONARY_WORDS)
+        mapped = muse(own_source, own_target, first_pairs, MuseSettings(), run=run)
     else:
-        mapped = rcsls(own_source, own_target, pairs, RcslsSettings(), threads=threads, callback=callback)
+        mapped = rcsls(own_source, own_target, pairs, RcslsSettings(), run=run)
+    mapped = diagnosed(mapped, run)  # on the mapped words alone: a shared word always finds itself
     matrix = source.matrix.copy()
     matrix[split.own[0]] = mapped.source_transform.apply(own_source.matrix)
     return Alignment(
@@ -120,8 +120,8 @@ def map_own_words(
         pivot_transform=Transform(),
         dictionary=mapped.dictionary,
         method="joint-align",
-        # Judged on the mapped words alone: a shared word always finds itself.
-        settings={"mapping": mapped.method, "dictionary_free_score": check_alignment(mapped, threads=threads)},
+        diagnosis=mapped.diagnosis,
+        settings={"mapping": mapped.method, "dictionary_free_score": mapped.settings["dictionary_free_score"]},
         history=mapped.history,
     )
 

@@ -10,19 +10,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB, Alignment
-from lexanchor.core.checks import check_choice, check_integer, thread_count
-from lexanchor.core.devices import Device, on_device
+from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import Ints, PathLike
 from lexanchor.core.vectors import Vectors, check_same_dimension
-from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary
+from lexanchor.core.verdicts import Verdicts
+from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary, read_guidance
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.kernels.cuda.checks import check_device
-from lexanchor.mapping.diagnosis import check_alignment
+from lexanchor.mapping.diagnosis import diagnosed
 from lexanchor.mapping.names import Init, Method, Sides
 from lexanchor.mapping.plans import Plan, Settings, make_plan
 from lexanchor.mapping.selection import JUDGED_WORDS, MappedSpace
@@ -89,16 +90,16 @@ def map_vectors(
     """
     has_dictionary = dictionary is not None and dictionary not in ([], ())
     plan = make_plan(method, init, has_dictionary, self_learning, settings)
-    _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, seed, device)
-    threads = thread_count(threads)
-    given, gold = as_dictionary(dictionary, encoding), as_dictionary(validation, encoding)
+    _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, device)
+    run = start_run(threads, device, seed, callback)
+    (given, verdicts), gold = read_guidance(dictionary, encoding=encoding), as_dictionary(validation, encoding)
 
     def read(side: Literal[0, 1], words: int | None) -> Vectors:
         vectors = (source, target)[side]
         if not isinstance(vectors, Vectors):
             vectors = read_vectors(vectors, encoding=encoding, max_vocab=words, ignore_header_count=ignore_header_count)
         is_lemmatized = lemmatized in ("both", ("source", "target")[side])
-        forms = (pair[side] for pair in chain(given.pairs, given.rejected, gold.pairs))
+        forms = (pair[side] for pair in chain(given.pairs, verdicts.rejected, gold.pairs))
         language = (src_lang, tgt_lang)[side]
         return _declared(vectors.head(words), language, (lemmatizer or "default") if is_lemmatized else None, forms)
 
@@ -108,14 +109,15 @@ def map_vectors(
     callback(Note("Reading the vectors"))
     source_vectors, target_vectors = read(0, max_vocab), read(1, max_vocab)
     check_same_dimension(source_vectors, target_vectors)
-    with on_device(device), threadpool_limits(threads):
-        fitted = _fit(plan, source_vectors, target_vectors, given, gold, seed, threads, callback)
+    with threadpool_limits(run.threads):
+        fitted = _fit(plan, source_vectors, target_vectors, given, verdicts, gold, run)
     files = {"source": source, "target": target, "dictionary": dictionary, "validation": validation}
     alignment = replace(
         fitted,
         source=source_vectors,
         target=target_vectors,
         seed=given,
+        verdicts=verdicts,
         search_vocab=search_vocab,
         settings={"init": plan.init, "self_learning": plan.self_learning, "seed": seed, **fitted.settings},
         inputs={name: prints for name, value in files.items() if (prints := _fingerprints(value))},
@@ -124,8 +126,7 @@ def map_vectors(
         from lexanchor.lexicon.reranker import fit_reranker
 
         callback(Note("Fitting the reranker"))
-        with on_device(device):
-            return fit_reranker(alignment, threads=threads)
+        return fit_reranker(alignment, threads=threads, device=device)
     return alignment
 
 
@@ -134,7 +135,6 @@ def _check_options(
     lemmatizer: Lemmatizer | None,
     max_vocab: int | None,
     search_vocab: int,
-    seed: int,
     device: Device,
 ) -> None:
     if lemmatized is not None:
@@ -143,7 +143,6 @@ def _check_options(
         raise InputError("--lemmatizer names the lemmatiser of vectors trained on lemmas. Say which with --lemmatized.")
     check_integer("max_vocab", max_vocab, 1)
     check_integer("search_vocab", search_vocab, 1)
-    check_integer("seed", seed, 0, 2**63 - 1)
     check_device(device)
 
 
@@ -161,22 +160,21 @@ def _fit(
     source: Vectors,
     target: Vectors,
     given: Dictionary,
+    verdicts: Verdicts,
     gold: Dictionary,
-    seed: int,
-    threads: int,
-    callback: Callback,
+    run: Run,
 ) -> Alignment:
     """Run the method on the frequent words, and judge the result."""
     if max(len(source), len(target)) > FITTED_WORDS:
-        callback(
+        run.callback(
             Note(f"The map is fitted on the {FITTED_WORDS:,} most frequent words of each side, and moves them all.")
         )
     source, target = source.head(FITTED_WORDS), target.head(FITTED_WORDS)
     _check_values(source, "source")
     _check_values(target, "target")
-    pairs = seed_pairs(source, target, plan.init, given if plan.has_dictionary else None)
+    pairs = seed_pairs(source, target, plan.init, given, verdicts)
     if len(pairs):
-        callback(Note(f"The seed has {len(pairs):,} pairs."))
+        run.callback(Note(f"The seed has {len(pairs):,} pairs."))
     elif plan.has_dictionary:
         raise InputError("The dictionary has no accepted pair to seed from. Add some, or give --init identical.")
     rank = min(len(np.unique(words)) for words in pairs.T)
@@ -186,13 +184,13 @@ def _fit(
             "Add pairs, or use --method vecmap --self-learning, which can start from a few."
         )
     validation = _validation_pairs(gold, given, source, target)
-    alignment = plan.run(source, target, pairs, validation, seed, threads, callback)
-    results = {"dictionary_free_score": check_alignment(alignment, threads=threads)}
+    alignment = diagnosed(plan.run(source, target, pairs, validation, run), run)
+    results: dict[str, float] = {}
     if validation is not None:
         x = alignment.source_transform.apply(source.matrix[:JUDGED_WORDS])
         z = alignment.target_transform.apply(target.matrix[:JUDGED_WORDS])
-        results |= MappedSpace(x, z, threads).quality(validation)
-        callback(Note(f"P@1 on the validation pairs: {results['validation_p_at_1']:.2f}"))
+        results |= MappedSpace(x, z, run).quality(validation)
+        run.callback(Note(f"P@1 on the validation pairs: {results['validation_p_at_1']:.2f}"))
     return replace(alignment, settings={**alignment.settings, **results})
 
 

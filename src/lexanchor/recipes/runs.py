@@ -5,15 +5,17 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from lexanchor.core.checks import check_number
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError, TrainingError
-from lexanchor.core.events import Callback, Note
+from lexanchor.core.events import Note
+from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
@@ -25,7 +27,7 @@ from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
 from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
-from lexanchor.training.checkpoints import Checkpoints, checkpoint_folder
+from lexanchor.training.checkpoints import FolderCheckpoints, checkpoint_folder
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
 
@@ -92,15 +94,13 @@ class CorpusInput:
         files = {f"file {number}": fingerprint(path) for number, path in enumerate(as_paths(self.given), 1)}
         return {**files, "encoding": self.encoding, **text}
 
-    def read(
-        self, name: str, min_count: int, max_vocab: int | None, checkpoints: Checkpoints, callback: Callback
-    ) -> Corpus:
+    def read(self, name: str, min_count: int, max_vocab: int | None, run: Run) -> Corpus:
         """Encode the text, or take it from the checkpoint `name`."""
         given = self.given
         corpus = (
             given
             if isinstance(given, Corpus)
-            else checkpoints.corpus(
+            else run.checkpoints.corpus(
                 name,
                 lambda: read_corpus(
                     given,
@@ -108,8 +108,8 @@ class CorpusInput:
                     encoding=self.encoding,
                     min_count=min_count,
                     max_vocab=max_vocab,
-                    scratch=checkpoints.folder,
-                    callback=callback,
+                    scratch=run.checkpoints.folder,
+                    callback=run.callback,
                 ),
             )
         )
@@ -119,7 +119,7 @@ class CorpusInput:
                 f"No line of the {name} has two words that reach the minimum count, so no word has a context. "
                 "Give running text rather than a word list, or lower --min-count."
             )
-        callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
+        run.callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
         return corpus
 
 
@@ -152,17 +152,21 @@ def vectors_identity(vectors: Vectors) -> dict[str, Any]:
 
 @contextmanager
 def resumable(
-    output: PathLike | None, identity: Mapping[str, Any], resume: bool, interval: float, callback: Callback
-) -> Iterator[Checkpoints]:
-    """Yield the checkpoints of the run that writes `output`, and delete them once nothing in them is of use."""
-    if resume and output is None:
-        raise InputError("Only a run with an output keeps checkpoints. Give the same output to resume it.")
-    checkpoints = Checkpoints(None if output is None else checkpoint_folder(output), interval)
+    run: Run, output: PathLike | None, identity: Mapping[str, Any], resume: bool, interval: float
+) -> Iterator[Run]:
+    """Yield the run with checkpoints beside `output`, and delete them once nothing in them is of use."""
+    check_number("checkpoint_seconds", interval, 0)
+    if output is None:
+        if resume:
+            raise InputError("Only a run with an output keeps checkpoints. Give the same output to resume it.")
+        yield run
+        return
+    checkpoints = FolderCheckpoints(checkpoint_folder(output), interval)
     resumed = checkpoints.begin(identity, resume)
     if resume:
-        callback(Note(f"Resuming from {checkpoints.folder}." if resumed else "Nothing to resume; starting afresh."))
+        run.callback(Note(f"Resuming from {checkpoints.folder}." if resumed else "Nothing to resume; starting afresh."))
     try:
-        yield checkpoints
+        yield replace(run, checkpoints=checkpoints)
     except (InputError, TrainingError) as error:
         # These recur with the same inputs, and the checkpoint would stand in the way of a corrected command.
         if isinstance(error, TrainingError) or not (resumed or checkpoints.holds_training()):

@@ -7,22 +7,20 @@ from typing import Any, get_args
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import check_choice, check_integer, check_number, thread_count
+from lexanchor.core.checks import check_choice
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.devices import Device, on_device
 from lexanchor.core.dictionary import Dictionary
-from lexanchor.core.errors import InputError, import_extra, warn
-from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.errors import InputError, warn
+from lexanchor.core.events import Callback, ignore
+from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Lemmatizer, TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.dictionaries.files import as_dictionary
-from lexanchor.formats.folders.models import load_vectors
+from lexanchor.formats.dictionaries.files import as_dictionary, read_guidance
+from lexanchor.formats.folders import models
 from lexanchor.formats.folders.manifests import is_stored_folder
+from lexanchor.formats.folders.models import load_vectors
 from lexanchor.kernels.cuda.checks import check_device
-from lexanchor.mapping.diagnosis import check_alignment
-from lexanchor.recipes.anchoring import Task, check_monitor, inherited, plan_anchoring, run_anchoring
-from lexanchor.recipes.joint_align import joint_align
 from lexanchor.recipes.runs import (
     CorpusInput,
     CorpusLike,
@@ -32,12 +30,13 @@ from lexanchor.recipes.runs import (
     resumable,
     vectors_identity,
 )
-from lexanchor.recipes.save import save
+from lexanchor.recipes.table import RECIPES
+from lexanchor.recipes.task import Task
 from lexanchor.recipes.train_settings import Sides, TrainSettings
-from lexanchor.recipes.tuned import INDUCED_WORDS, first_guess, plan_tuned, run_tuned
+from lexanchor.retrieval.space import with_spaces
 from lexanchor.text.sources import as_paths
 from lexanchor.training import resources
-from lexanchor.training.settings import CHECKPOINT_SECONDS, JointAlignSettings, SkipGramSettings
+from lexanchor.training.settings import CHECKPOINT_SECONDS, SkipGramSettings
 
 
 def train(
@@ -52,6 +51,9 @@ def train(
     src_lemmatizer: Lemmatizer | None = None,
     tgt_lemmatizer: Lemmatizer | None = None,
     encoding: str = "utf-8",
+    src_encoding: str | None = None,
+    tgt_encoding: str | None = None,
+    dictionary_encoding: str | None = None,
     dictionary: Dictionary | PathLike | Sequence[Dictionary | PathLike] | None = None,
     keep_dictionary: bool = False,
     monitor: Dictionary | PathLike | None = None,
@@ -77,6 +79,9 @@ def train(
         src_lemmatizer: For the source; by default that of `text`, or else the best for the language.
         tgt_lemmatizer: The same for the target.
         encoding: The encoding of the corpora and dictionaries.
+        src_encoding: That of the source alone.
+        tgt_encoding: That of the target alone.
+        dictionary_encoding: That of the dictionaries alone.
         dictionary: Seed pairs, or a reviewed lexicon, whose rejected pairs never return.
         keep_dictionary: Keep those pairs through self-learning, and put them first in look-ups.
         monitor: A gold dictionary to record the learning curve on. It steers nothing.
@@ -93,63 +98,48 @@ def train(
         InputError: An input or setting cannot be used, or the run cannot fit.
         TrainingError: Training diverged.
     """
-    settings, text, threads = settings or TrainSettings(), text or TextSettings(), thread_count(threads)
-    check_integer("seed", seed, 0)
-    check_number("checkpoint_seconds", checkpoint_seconds, 0)
+    settings, text = settings or TrainSettings(), text or TextSettings()
+    recipe, run = RECIPES[settings.recipe], start_run(threads, device, seed, callback)
     check_run_output(output, (source, target), overwrite, folder=True)
     check_device(device)
-    given = as_dictionary(dictionary, encoding)
-    if keep_dictionary and dictionary is None:
-        raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
-    gold = None if monitor is None else as_dictionary(monitor, encoding)
+
+    given, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
+    gold = None if monitor is None else as_dictionary(monitor, dictionary_encoding or encoding)
     source_text = _side_text(text, "source", src_lang, lemmatize_corpus, src_lemmatizer)
     target_text = _side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer)
-    source_input = CorpusInput(source, source_text, encoding)
-    target_input = _open_target(target, target_text, encoding, settings)
-    if settings.recipe == "joint-align":
-        _check_joint_align(target_input, gold)
+    source_input = CorpusInput(source, source_text, src_encoding or encoding)
+    target_input = _open_target(target, target_text, tgt_encoding or encoding, settings)
+    if not recipe.anchors:
+        _check_without_anchoring(settings.recipe, target_input, gold)
+    guess = _check_first_guess(settings, source_input, target_input, output, run)
 
-    guess = _check_first_guess(settings, source_input, target_input, output)
-    if settings.recipe != "joint-align":
-        check_device(device, guess.dim)
-    elif device == "cuda":
-        warn("joint-align trains with gensim, on the CPU. --device cuda speeds up only its neighbour searches.")
     inputs = {
         "source": source_input.identity(),
         "target": vectors_identity(target_input) if isinstance(target_input, Vectors) else target_input.identity(),
-        "dictionary": digest(given.pairs, given.rejected),
+        "dictionary": digest(given.pairs, verdicts),
     }
     own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
-    identity = inputs | asdict(settings) | own
     with (
-        on_device(device),
-        threadpool_limits(threads),
-        resumable(output, identity, resume, checkpoint_seconds, callback) as checkpoints,
+        threadpool_limits(run.threads),
+        resumable(run, output, inputs | asdict(settings) | own, resume, checkpoint_seconds) as run,
     ):
-        reading = (guess.min_count, guess.max_vocab, checkpoints, callback)
+        reading = (guess.min_count, guess.max_vocab, run)
         task = Task(
             source=source_input.read("source corpus", *reading),
             target=target_input if isinstance(target_input, Vectors) else target_input.read("target corpus", *reading),
-            dictionary=given,
-            keep_dictionary=keep_dictionary,
+            seed=given,
+            verdicts=verdicts,
             monitor=gold,
-            threads=threads,
-            seed=seed,
-            checkpoints=checkpoints,
-            callback=callback,
+            output=output,
+            run=run,
         )
-        check_monitor(task)
-        alignment = _run_recipe(settings, task, output)
-        recorded = {**alignment.settings, **own, "min_count": guess.min_count, "max_vocab": guess.max_vocab}
-        finished = replace(
-            alignment, method=settings.recipe, seed=given, keep_seed=keep_dictionary, settings=recorded, inputs=inputs
-        )
-        finished._spaces.update(alignment._spaces)  # the vectors and transforms are the same
-        if settings.recipe != "joint-align":  # which checks its mapped words alone
-            check_alignment(finished, threads=threads)
+        found = recipe.load().align(task, settings)
+        recorded = {**found.settings, **own, "min_count": guess.min_count, "max_vocab": guess.max_vocab}
+        alignment = replace(found, method=settings.recipe, settings=recorded, inputs=inputs)
         if output is not None:
-            save(finished, output, overwrite=overwrite, threads=threads)
-    return finished
+            alignment = with_spaces(alignment, run)
+            models.save(alignment, output, overwrite)
+    return alignment
 
 
 def _side_text(
@@ -193,49 +183,22 @@ def _open_target(
     return replace(target, text=replace(target.text, language=target.text.language or text.language))
 
 
-def _check_joint_align(target: CorpusInput | Vectors, monitor: Dictionary | None) -> None:
+def _check_without_anchoring(recipe: str, target: CorpusInput | Vectors, monitor: Dictionary | None) -> None:
     if isinstance(target, Vectors):
-        raise InputError("joint-align trains both languages together. Give the target's corpus, not its vectors.")
+        raise InputError(f"{recipe} trains both languages together. Give the target's corpus, not its vectors.")
     if monitor is not None:
-        raise InputError("joint-align has no learning curve to record. Leave out --monitor.")
-    import_extra("gensim", "joint-align", "The recipe joint-align")
+        raise InputError(f"{recipe} has no learning curve to record. Leave out --monitor.")
 
 
 def _check_first_guess(
-    settings: TrainSettings, source: CorpusInput, target: CorpusInput | Vectors, output: PathLike | None
+    settings: TrainSettings, source: CorpusInput, target: CorpusInput | Vectors, output: PathLike | None, run: Run
 ) -> SkipGramSettings:
     """Return the settings as far as they can be told before the text is read, and refuse what cannot fit."""
-    saved = target if isinstance(target, Vectors) else None
+    recipe, saved = RECIPES[settings.recipe], target if isinstance(target, Vectors) else None
     tokens = [side.tokens() for side in (source, target) if isinstance(side, CorpusInput)]
-    if settings.recipe == "tuned-1":
-        guess = first_guess(settings, min(tokens), saved)
-    else:
-        guess = settings.over(inherited(SkipGramSettings(), saved))
+    guess: SkipGramSettings = recipe.load().first_guess(settings, min(tokens), saved)
+    if recipe.anchors:
+        check_device(run.device, guess.dim)
     words = sum(resources.likely_words(count, guess.max_vocab) for count in tokens) + len(saved or ())
-    resources.check_fit(resources.needs(words, guess.dim, sum(tokens)), output)
+    resources.check_fit(resources.needs(words, guess.dim, sum(tokens)), output, run)
     return guess
-
-
-def _run_recipe(settings: TrainSettings, task: Task, output: PathLike | None) -> Alignment:
-    words = len(task.source.words) + len(task.target.words)
-
-    def announce(wanted: resources.Needs, operations: list[float]) -> None:
-        resources.check_fit(wanted, output)
-        task.callback(Note(resources.describe(wanted, operations, task.threads)))
-
-    if settings.recipe == "joint-align" and isinstance(task.target, Corpus):
-        joint = replace(settings, epochs=settings.epochs and int(settings.epochs)).over(JointAlignSettings())
-        alike = SkipGramSettings(dim=joint.dim, window=joint.window, negatives=joint.negatives, sample=joint.sample)
-        # fastText keeps one matrix of subword rows, and takes some thirty times as long over both texts.
-        operations = resources.training_operations(task.target, alike, 30 * joint.epochs)
-        announce(resources.needs(words, joint.dim, extra_rows=joint.buckets), [operations])
-        dictionary = task.dictionary if task.dictionary.pairs else None
-        options: dict[str, Any] = {"threads": task.threads, "seed": task.seed, "callback": task.callback}
-        return joint_align(
-            task.source, task.target, joint, dictionary=dictionary, checkpoints=task.checkpoints, **options
-        )
-    tuned = settings.recipe == "tuned-1"
-    plan = plan_tuned(settings, task) if tuned else plan_anchoring(settings, task)
-    task.callback(Note(plan.describe()))
-    announce(resources.needs(words, plan.skipgram.dim), plan.operations(task, INDUCED_WORDS if tuned else None))
-    return run_tuned(task, plan) if tuned else run_anchoring(task, plan)

@@ -5,14 +5,12 @@ from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from lexanchor.core.checks import check_choice
 from lexanchor.core.errors import InputError
+from lexanchor.recipes.table import DEFAULT_RECIPE, RECIPES
 from lexanchor.training.settings import AnchoringSettings, NegativeSharing, SkipGramSettings
 
-Recipe: TypeAlias = Literal["tuned-1", "anchoring", "joint-align"]
 Init: TypeAlias = Literal["identical", "numerals", "mapping", "none"]
 Sides: TypeAlias = Literal["source", "target", "both"]
 Settings = TypeVar("Settings")
-
-_NOT_FOR_JOINT_ALIGN = ("init", "runs", "reinductions", "src_epochs", "negative_sharing", "learning_rate")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +24,7 @@ class TrainSettings:
     The others are those of `AnchoringSettings` and `SkipGramSettings`; `epochs` is the target's.
     """
 
-    recipe: Recipe = "tuned-1"
+    recipe: str = DEFAULT_RECIPE
     init: Init | None = None
     runs: int | None = None
     reinductions: int | None = None
@@ -42,17 +40,14 @@ class TrainSettings:
     max_vocab: int | None = None
 
     def __post_init__(self) -> None:
-        check_choice("recipe", self.recipe, get_args(Recipe))
+        check_choice("recipe", self.recipe, RECIPES)
         if self.init is not None:
             check_choice("init", self.init, get_args(Init))
         self.over(SkipGramSettings())
         self.over(AnchoringSettings())
-        if self.recipe == "joint-align":
-            for name in _NOT_FOR_JOINT_ALIGN:
-                if getattr(self, name) is not None:
-                    raise InputError(f"--{name.replace('_', '-')} does not apply to joint-align. Leave it out.")
-            if self.epochs is not None and self.epochs % 1:
-                raise InputError(f"joint-align needs a whole number of epochs, not {self.epochs}.")
+        for name in RECIPES[self.recipe].unused:
+            if getattr(self, name) is not None:
+                raise InputError(f"--{name.replace('_', '-')} does not apply to {self.recipe}. Leave it out.")
 
     def over(self, defaults: Settings) -> Settings:
         """Return a settings object with the values that are set here in place of its own."""

@@ -11,11 +11,14 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.reranker import fit_reranker
 from lexanchor.lexicon.scoring import PairScorer, ScoredGraph
+from lexanchor.mapping.diagnosis import diagnosed
 from lexanchor.mapping.normalization import normalized, normalized_rows, normalizer
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.reweighting import reweighting_maps
 from lexanchor.mapping.vecmap import VecMapSettings, vecmap
-from lexanchor.recipes.anchoring import Plan, Task, anchor, choose_init, inherited
+from lexanchor.recipes import anchoring_steps as steps
+from lexanchor.recipes.anchoring_steps import Plan
+from lexanchor.recipes.task import Task
 from lexanchor.recipes.train_settings import TrainSettings
 from lexanchor.retrieval.induction import Induced
 from lexanchor.retrieval.seeds import known_pairs
@@ -46,10 +49,12 @@ def first_guess(settings: TrainSettings, tokens: int, target: Vectors | None) ->
         max_vocab=100_000 if tokens < 2e8 else 200_000,
     )
     # Anchoring needs the objective that the target was trained with; the source's vocabulary is its own affair.
-    return settings.over(replace(inherited(fitted, target), min_count=fitted.min_count, max_vocab=fitted.max_vocab))
+    return settings.over(
+        replace(steps.inherited(fitted, target), min_count=fitted.min_count, max_vocab=fitted.max_vocab)
+    )
 
 
-def plan_tuned(settings: TrainSettings, task: Task) -> Plan:
+def _plan(settings: TrainSettings, task: Task) -> Plan:
     """Fit the settings that the user left open to the sizes of the corpora."""
     source_tokens, target_tokens = token_count(task.source), token_count(task.target)
     saved = task.target if isinstance(task.target, Vectors) else None
@@ -57,26 +62,32 @@ def plan_tuned(settings: TrainSettings, task: Task) -> Plan:
     skipgram = replace(skipgram, epochs=settings.epochs or _epochs(target_tokens))
     src_epochs = _epochs(source_tokens) * skipgram.epochs / _epochs(target_tokens)
     anchoring = AnchoringSettings(runs=2, reinductions=4 if source_tokens < 5e7 else 10, src_epochs=src_epochs)
-    return Plan(choose_init(settings, task.dictionary), skipgram, settings.over(anchoring))
+    return Plan(steps.choose_init(settings, bool(task.seed)), skipgram, settings.over(anchoring))
 
 
-def run_tuned(task: Task, plan: Plan) -> Alignment:
+def align(task: Task, settings: TrainSettings) -> Alignment:
     """Find a first dictionary by mapping, anchor with it, re-weight both sides, and fit the reranker."""
-    seed = task.first_pairs(plan.init)
-    target = task.target_vectors(plan.skipgram)
-    first = task.remembered("first-pairs", lambda: _first_pairs(task, plan, target, seed))
-    scorer = PairScorer(task.source, target, INDUCED_WORDS, task.threads)
+    plan = _plan(settings, task)
+    steps.announce(task, plan, INDUCED_WORDS)
+    seed = steps.first_pairs(task, plan.init)
+    target = steps.target_vectors(task, plan.skipgram)
+    first = task.run.checkpoints.remembered("first-pairs", lambda: {"pairs": _first_pairs(task, plan, target, seed)})[
+        "pairs"
+    ]
+    scorer = PairScorer(task.source, target, INDUCED_WORDS, task.run)
 
     def induce(source: Floats, pairs: Ints) -> Induced:
         scored = scorer.score(*scorer.prepare(source, target.matrix), pairs, _DEPTH)
         return Induced(scored.graph.pairs(scored.mutual), scored.graph.cosines[scored.mutual])
 
-    given = known_pairs(task.dictionary.pairs, task.source, target)
-    alignment = anchor(task, plan, target, np.concatenate([given, first]), induce)
-    task.callback(Progress("Fitting the reranker", 0, 1))
-    alignment = fit_reranker(replace(reweighted(alignment), method="tuned-1"), threads=task.threads)
-    task.callback(Progress("Fitting the reranker", 1, 1))
-    return alignment
+    given = known_pairs(task.seed.pairs, task.source, target)
+    alignment = steps.anchor(task, plan, target, np.concatenate([given, first]), induce)
+    task.run.callback(Progress("Fitting the reranker", 0, 1))
+    alignment = fit_reranker(
+        replace(reweighted(alignment), method="tuned-1"), threads=task.run.threads, device=task.run.device
+    )
+    task.run.callback(Progress("Fitting the reranker", 1, 1))
+    return diagnosed(alignment, task.run)
 
 
 def reweighted(alignment: Alignment) -> Alignment:
@@ -85,7 +96,7 @@ def reweighted(alignment: Alignment) -> Alignment:
     pairs = known_pairs(alignment.dictionary.pairs, *sides)
     centred = [normalizer(side.matrix, "center") for side in sides]
     matrices = reweighting_maps(*(normalized_rows(sides[i].matrix, pairs[:, i], centred[i]) for i in (0, 1)))
-    source, target = (steps.then(Multiply(matrix)) for steps, matrix in zip(centred, matrices, strict=True))
+    source, target = (each.then(Multiply(matrix)) for each, matrix in zip(centred, matrices, strict=True))
     return replace(alignment, source_transform=source, target_transform=target)
 
 
@@ -97,8 +108,8 @@ def _first_pairs(task: Task, plan: Plan, target: Vectors, seed: Ints) -> Ints:
     """
     settings = plan.source_skipgram()
     brief = replace(settings, epochs=max(settings.epochs / 2, min(settings.epochs, 1)))
-    source = task.skipgram(task.source, brief, "unaligned source", seed_offset=1)
-    scorer = PairScorer(source, target, 2 * _FIRST_WORDS, task.threads)
+    source = steps.unaligned_source(task, brief)
+    scorer = PairScorer(source, target, 2 * _FIRST_WORDS, task.run)
     x, z = scorer.prepare(source.matrix, target.matrix)
     seed = seed[(seed < scorer.words).all(axis=1)]
 
@@ -112,7 +123,7 @@ def _first_pairs(task: Task, plan: Plan, target: Vectors, seed: Ints) -> Ints:
     left, right = (Vectors(side.words[: scorer.words], _principal(rows)) for side, rows in ((source, x), (target, z)))
     schedule = VecMapSettings(vocabulary=_FIRST_WORDS, noisy_vocabulary=_FIRST_WORDS // 2)
     start = None if plan.init == "mapping" else seed
-    mapped = vecmap(left, right, start, schedule, seed=task.seed, threads=task.threads, callback=task.callback)
+    mapped = vecmap(left, right, start, schedule, task.run)
     starts = [pairs for pairs in (known_pairs(mapped.dictionary.pairs, left, right), seed) if len(pairs)]
     best = max(map(grown, starts), key=lambda scored: scored.agreement)
     return best.graph.pairs(best.mutual)

@@ -11,8 +11,8 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.tables.cells import CONVERTED_PATTERN
 from lexanchor.formats.dictionaries.lexicons import lexicon_columns, review_marks, rounded
+from lexanchor.formats.tables.cells import CONVERTED_PATTERN
 from lexanchor.lexicon.verdicts import reviewed_pairs
 from lexanchor.reports.highlights import find_examples
 
@@ -39,7 +39,7 @@ def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -
 def model_key(alignment: Alignment) -> str:
     """Return a name for the model's marks in the browser, the same for every page that is made of it."""
     words = [list(side.words[:_IDENTIFYING_WORDS]) for side in alignment.sides()]
-    digest = hashlib.sha256(json.dumps([words, alignment.seed.pairs, alignment.seed.rejected]).encode())
+    digest = hashlib.sha256(json.dumps([words, alignment.seed.pairs, alignment.verdicts.rejected]).encode())
     # Stored numbers only: computed ones could differ in their last bits from one machine to the next.
     arrays = [side.matrix[:_IDENTIFYING_WORDS] for side in alignment.sides()]
     arrays += [step.array for each in alignment.transforms() for step in each.steps if not isinstance(step, Unit)]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.pair_products import pair_products
 from lexanchor.kernels.sweep import sweep
@@ -76,10 +77,10 @@ class CandidateGraph:
         return max(float(np.std(scores - means[words])), 1e-3)
 
 
-def candidate_graph(source_unit: Floats, target_unit: Floats, depth: int, extra: Ints, threads: int) -> CandidateGraph:
+def candidate_graph(source_unit: Floats, target_unit: Floats, depth: int, extra: Ints, run: Run) -> CandidateGraph:
     """Link each word to its `depth` nearest words of the other side, and add the (n, 2) pairs `extra`."""
     height, width = len(source_unit), len(target_unit)
-    by_source, by_target = sweep(source_unit, target_unit, row_k=depth, column_k=depth, threads=threads)
+    by_source, by_target = sweep(source_unit, target_unit, row_k=depth, column_k=depth, run=run)
     # An edge's key is (row * width + column) * 2, plus 1 if it is extra; of repeats the first in order stays.
     keys = np.concatenate(
         [

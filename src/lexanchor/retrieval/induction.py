@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexanchor.core.devices import Device, on_device
 from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.run import ALL_CORES, Device, Run, start_run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors, check_same_dimension
@@ -22,25 +22,25 @@ class Induced(NamedTuple):
     cosines: Floats
 
 
-def mutual_pairs(source_unit: Floats, target_unit: Floats, threads: int | None = None) -> Induced:
+def mutual_pairs(source_unit: Floats, target_unit: Floats, run: Run = ALL_CORES) -> Induced:
     """Pair each source that is its nearest target's nearest source with its best target by CSLS.
 
     One sweep is enough. If source i and target j* are mutual neighbours, cos(i, j*) >= r(j*), so j* scores
     2 cos - r >= cos(i, j*). A target j without i among its ten nearest has r(j) >= cos(i, j), so it scores at most
     cos(i, j) <= cos(i, j*). The winner is therefore among the targets that list i.
     """
-    return _choose(*sweep(source_unit, target_unit, row_k=1, column_k=NEIGHBOURHOOD, threads=threads))
+    return _choose(*sweep(source_unit, target_unit, row_k=1, column_k=NEIGHBOURHOOD, run=run))
 
 
 class Inducer:
     """Repeats `mutual_pairs` against one frozen target, reusing earlier work. Earlier calls never change a result."""
 
-    def __init__(self, target: Floats, threads: int | None = None) -> None:
-        self._sweeper, self._threads = Sweeper(unit_rows(target)), threads
+    def __init__(self, target: Floats, run: Run = ALL_CORES) -> None:
+        self._sweeper, self._run = Sweeper(unit_rows(target)), run
 
-    def __call__(self, source: Floats) -> Induced:
-        """Return the pairs for the source's present vectors, of any length."""
-        return _choose(*self._sweeper(unit_rows(source), row_k=1, column_k=NEIGHBOURHOOD, threads=self._threads))
+    def __call__(self, source: Floats, pairs: Ints | None = None) -> Induced:
+        """Return the pairs for the source's present vectors, of any length. The present `pairs` play no part."""
+        return _choose(*self._sweeper(unit_rows(source), row_k=1, column_k=NEIGHBOURHOOD, run=self._run))
 
 
 def _choose(by_source: Neighbours, by_target: Neighbours) -> Induced:
@@ -65,6 +65,5 @@ def induce_dictionary(
     """
     check_same_dimension(source, target)
     check_device(device)
-    with on_device(device):
-        induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), threads)
+    induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), start_run(threads, device))
     return to_dictionary(induced.pairs, source, target)

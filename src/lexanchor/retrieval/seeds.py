@@ -11,6 +11,7 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.text.finder import WordFinder
 
 Vocabulary: TypeAlias = Vectors | Corpus
@@ -73,12 +74,12 @@ def dictionary_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabul
     return _as_array(found)
 
 
-def rejected_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabulary) -> Ints:
+def rejected_pairs(verdicts: Verdicts, source: Vocabulary, target: Vocabulary) -> Ints:
     """Return the rows of the rejected pairs. Among lemmas, rejecting "dogs" does not undo accepting "dog"."""
-    rejected = known_pairs(dictionary.rejected, source, target)
+    rejected = known_pairs(verdicts.rejected, source, target)
     if not len(rejected) or (source.text.lemmatizer is None and target.text.lemmatizer is None):
         return rejected
-    return without(rejected, known_pairs(dictionary.pairs, source, target))
+    return without(rejected, known_pairs(verdicts.accepted, source, target))
 
 
 def without(pairs: Ints, unwanted: Ints) -> Ints:
@@ -91,18 +92,17 @@ def pair_keys(pairs: Ints) -> Ints:
     return (pairs[..., 0].astype(np.int64) << 32) | pairs[..., 1]
 
 
-def seed_pairs(source: Vocabulary, target: Vocabulary, init: str, dictionary: Dictionary | None) -> Ints:
+def seed_pairs(source: Vocabulary, target: Vocabulary, init: str, given: Dictionary, verdicts: Verdicts) -> Ints:
     """Return the dictionary's pairs, then those that `init` gives, less the rejected ones.
 
     Raises:
         InputError: No pair is left, although `init` or the dictionary should have given some.
     """
     check_choice("init", init, ("identical", "numerals", "none"))
-    given = Dictionary() if dictionary is None else dictionary
     parts = [dictionary_pairs(given, source, target)]
     if init != "none":
         parts.append((identical_pairs if init == "identical" else numeral_pairs)(source, target))
-    pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), rejected_pairs(given, source, target))
+    pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), rejected_pairs(verdicts, source, target))
     if not len(pairs) and (init != "none" or given.pairs):
         causes = ["no pair of the dictionary has both its words in the vocabularies"] if given.pairs else []
         if init != "none":

@@ -1,18 +1,34 @@
 """An alignment's retrieval space."""
 
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
 from lexanchor.core.alignment import Alignment, SearchSpace
+from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Unit
 from lexanchor.retrieval.csls import hubness
 
+_computed_on_demand: WeakKeyDictionary[Alignment, dict[bool, SearchSpace]] = WeakKeyDictionary()
 
-def search_space(alignment: Alignment, reverse: bool = False, threads: int | None = None) -> SearchSpace:
+
+def search_space(alignment: Alignment, reverse: bool = False, run: Run = ALL_CORES) -> SearchSpace:
     """Return the unit vectors and CSLS terms for look-ups in one direction, computing them once."""
     if reverse and alignment.reverse_transforms is None:
-        return search_space(alignment, threads=threads).swapped()
-    if reverse not in alignment._spaces:
+        return search_space(alignment, run=run).swapped()
+    if stored := alignment.stored_space(reverse):
+        return stored
+    spaces = _computed_on_demand.setdefault(alignment, {})
+    if reverse not in spaces:
         queries, candidates = (
             transform.then(Unit()).apply(side.matrix[: alignment.search_vocab])
             for side, transform in zip(alignment.sides(reverse), alignment.transforms(reverse), strict=True)
         )
-        alignment._spaces[reverse] = SearchSpace(queries, candidates, *hubness(queries, candidates, threads))
-    return alignment._spaces[reverse]
+        spaces[reverse] = SearchSpace(queries, candidates, *hubness(queries, candidates, run))
+    return spaces[reverse]
+
+
+def with_spaces(alignment: Alignment, run: Run) -> Alignment:
+    """Return the alignment with all that its look-ups need, ready to be stored."""
+    directions = (False,) if alignment.reverse_transforms is None else (False, True)
+    spaces = {alignment.basis(reverse): search_space(alignment, reverse, run) for reverse in directions}
+    return replace(alignment, spaces=spaces)

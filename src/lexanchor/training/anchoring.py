@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.events import Callback, Progress, Reinduction
+from lexanchor.core.events import Progress, Reinduction
+from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.retrieval.induction import Induced
 from lexanchor.retrieval.seeds import no_pairs, without
-from lexanchor.training.checkpoints import Checkpoints
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
-from lexanchor.training.skipgram import SkipGram, new_skipgram
+from lexanchor.training.skipgram import SkipGram
+from lexanchor.training.trainers import new_skipgram
 
 _CHECKPOINT = "anchoring"
 
@@ -66,48 +67,42 @@ def anchor_source(
     skipgram: SkipGramSettings,
     settings: AnchoringSettings,
     learning: SelfLearning,
-    *,
-    threads: int,
-    seed: int,
-    checkpoints: Checkpoints,
-    callback: Callback,
+    run: Run,
 ) -> Anchored:
     """Train the source's vectors in the target's space, from the (n, 2) seed `pairs` or the last checkpoint."""
     runs, steps = settings.effective_runs, settings.reinductions
-    saved = checkpoints.load(_CHECKPOINT)
+    saved = run.checkpoints.load(_CHECKPOINT)
     state = saved or {"run": 1, "pairs": learning.reviewed(pairs), "history": []}
     pairs, history = state["pairs"], state["history"]
 
-    def checkpoint(run: int, model: SkipGram) -> None:
-        checkpoints.save(_CHECKPOINT, {**model.state(), "run": run, "pairs": pairs, "history": history})
+    def checkpoint(number: int, model: SkipGram) -> None:
+        run.checkpoints.save(_CHECKPOINT, {**model.state(), "run": number, "pairs": pairs, "history": history})
 
-    def report(run: int, length: int, done: int) -> None:
-        callback(Progress("Anchoring the source", (run - 1) * length + done, runs * length))
+    def report(number: int, length: int, done: int) -> None:
+        run.callback(Progress("Anchoring the source", (number - 1) * length + done, runs * length))
 
-    for run in range(state["run"], runs + 1):
-        model = new_skipgram(corpus, skipgram, (seed, run), target.outputs)
-        if saved and run == saved["run"]:
+    for number in range(state["run"], runs + 1):
+        model = new_skipgram(corpus, skipgram, run, number, target.outputs)
+        if saved and number == saved["run"]:
             model.restore(saved)
         else:
             model.anchor(pairs)
-        length, save = model.schedule.length, partial(checkpoint, run, model)
-        advance = partial(
-            model.advance, threads=threads, on_progress=partial(report, run, length), checkpoints=checkpoints, save=save
-        )
-        for step in range(len(history) - (run - 1) * steps + 1, steps + 1):
+        length, save = model.schedule.length, partial(checkpoint, number, model)
+        advance = partial(model.advance, run=run, on_progress=partial(report, number, length), save=save)
+        for step in range(len(history) - (number - 1) * steps + 1, steps + 1):
             advance(-(-length * step // steps))
             induced = model.reinduce(learning.induce, pairs)
             pairs = learning.reviewed(induced.pairs)
             model.anchor(pairs)
             similarity = float(induced.cosines.mean()) if len(induced.cosines) else 0.0
             score = learning.monitor(model.vectors(with_outputs=False)) if learning.monitor else None
-            event = Reinduction(run, step, steps, len(pairs), similarity, score)
+            event = Reinduction(number, step, steps, len(pairs), similarity, score)
             history.append(asdict(event))
-            callback(event)
-            if checkpoints.due():
+            run.callback(event)
+            if run.checkpoints.due():
                 save()
         advance(length)
         save()
-        if run < runs:
+        if number < runs:
             del model, save, advance  # or two runs' arrays would be alive at once
     return Anchored(model.vectors(with_outputs=False), pairs, history)

@@ -5,19 +5,17 @@ import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError
+from lexanchor.core.run import Checkpoints, State
 from lexanchor.core.types import PathLike
 from lexanchor.formats.folders import parts
 from lexanchor.formats.folders.manifests import locate, reading, writing
 from lexanchor.training.settings import CHECKPOINT_SECONDS
-
-# Names to arrays and JSON values.
-State: TypeAlias = dict[str, Any]
 
 _RUN = "run"
 
@@ -36,22 +34,22 @@ def _flatten(value: object, name: str = "") -> Iterator[tuple[str, object]]:
         yield name, value
 
 
-class Checkpoints:
-    """Named states in a folder, each replaced whole or not at all. Without a folder, nothing is kept."""
+class FolderCheckpoints(Checkpoints):
+    """Named states in a folder, each replaced whole or not at all."""
 
-    def __init__(self, folder: Path | None = None, interval: float = CHECKPOINT_SECONDS) -> None:
+    folder: Path
+
+    def __init__(self, folder: Path, interval: float = CHECKPOINT_SECONDS) -> None:
         self.folder = folder
         self._interval = interval
         self._saved_at = time.monotonic()
 
     def due(self) -> bool:
         """Say whether it is time to save again."""
-        return self.folder is not None and time.monotonic() - self._saved_at >= self._interval
+        return time.monotonic() - self._saved_at >= self._interval
 
     def begin(self, identity: Mapping[str, Any], resume: bool) -> bool:
         """Record a new run's inputs and settings, or check them against an earlier run's. Say whether there was one."""
-        if self.folder is None:
-            return False
         earlier = self.load(_RUN)
         if earlier is None:
             if self.folder.exists() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
@@ -75,8 +73,6 @@ class Checkpoints:
 
     def save(self, name: str, state: State) -> None:
         """Keep a state."""
-        if self.folder is None:
-            return
         arrays = {key: value for key, value in state.items() if isinstance(value, np.ndarray)}
         with writing(self.folder / name, "checkpoint", overwrite=True) as (draft, manifest):
             for key, array in arrays.items():
@@ -86,15 +82,13 @@ class Checkpoints:
 
     def load(self, name: str) -> State | None:
         """Return a kept state, or None."""
-        if self.folder is None or not locate(self.folder / name).exists():
+        if not locate(self.folder / name).exists():
             return None
         with reading(self.folder / name) as (folder, manifest):
             return {**manifest["values"], **{key: np.load(folder / f"{key}.npy") for key in manifest["arrays"]}}
 
     def corpus(self, name: str, encode: Callable[[], Corpus]) -> Corpus:
         """Return a kept corpus, encoding and keeping it first if there is none."""
-        if self.folder is None:
-            return encode()
         if locate(self.folder / name).exists():
             with reading(self.folder / name) as (folder, manifest):
                 return parts.read_corpus_part(folder, manifest)
@@ -105,11 +99,11 @@ class Checkpoints:
 
     def holds_training(self) -> bool:
         """Say whether any training has been saved."""
-        return self.folder is not None and any(self.folder.glob("*/inputs.npy"))
+        return any(self.folder.glob("*/inputs.npy"))
 
     def discard(self) -> None:
         """Delete the folder."""
-        if self.folder is not None and self.folder.exists():
+        if self.folder.exists():
             # Renamed first, so that a kill cannot leave half a checkpoint to resume from.
             doomed = self.folder.with_name(f".{self.folder.name}.discarded")
             shutil.rmtree(doomed, ignore_errors=True)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.run import Run, State
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels.cuda import runtime
@@ -17,7 +18,6 @@ from lexanchor.kernels.cuda.layout import choose_layout, stable_blocks
 from lexanchor.kernels.cuda.skipgram import Model, train_chunk
 from lexanchor.retrieval.gpu_induction import GpuInduction
 from lexanchor.retrieval.induction import Induced
-from lexanchor.training.checkpoints import Checkpoints, State
 from lexanchor.training.schedule import Job
 from lexanchor.training.settings import SkipGramSettings
 from lexanchor.training.skipgram import SkipGram
@@ -61,20 +61,12 @@ class GpuSkipGram(SkipGram):
         row_of.copy_(runtime.upload(self._row_of))
 
     @runtime.explaining_full_memory()
-    def advance(
-        self,
-        stop: int,
-        *,
-        threads: int,
-        on_progress: Callable[[int], None],
-        checkpoints: Checkpoints,
-        save: Callable[[], None],
-    ) -> None:
+    def advance(self, stop: int, run: Run, *, on_progress: Callable[[int], None], save: Callable[[], None]) -> None:
         """Train up to job `stop`. Threads gather the next chunks while the GPU trains on one."""
-        gatherers = min(threads, _MAX_GATHERERS)
+        gatherers = min(run.threads, _MAX_GATHERERS)
         with ThreadPoolExecutor(gatherers) as pool:
             while self.done < stop:
-                for first_job, chunk in self._chunks(self._jobs(stop, checkpoints), pool, gatherers):
+                for first_job, chunk in self._chunks(self._jobs(stop, run.checkpoints), pool, gatherers):
                     train_chunk(self._model, chunk.result(), self.layout, self.blocks)
                     on_progress(first_job)
                 self._check_finite()  # which waits for the last chunk

@@ -10,10 +10,10 @@ import numpy as np
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import TrainingError, import_extra
-from lexanchor.core.events import Callback, Progress
+from lexanchor.core.events import Progress
+from lexanchor.core.run import Checkpoints, Run
 from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.training.checkpoints import Checkpoints
 from lexanchor.training.settings import JointAlignSettings
 
 # gensim cannot pause, so it is given the text in shards, with room for a checkpoint between them.
@@ -60,14 +60,10 @@ def train_jointly(
     source: Corpus,
     target: Corpus,
     settings: JointAlignSettings,
-    *,
-    threads: int,
-    seed: int,
-    checkpoints: Checkpoints,
-    callback: Callback,
+    run: Run,
 ) -> tuple[Vectors, Vectors]:
     """Return both vocabularies' vectors, going on from the last checkpoint if there is one."""
-    text = _JointText(source, target, np.random.default_rng(seed))
+    text = _JointText(source, target, np.random.default_rng(run.seed))
     model = import_extra("gensim.models", "joint-align", "The joint-align recipe").FastText(
         sg=1,
         vector_size=settings.dim,
@@ -78,24 +74,24 @@ def train_jointly(
         alpha=_RATE,
         ns_exponent=0.5,
         min_count=1,  # the corpora hold only the words that are wanted
-        workers=threads,
-        seed=seed % 2**32,
+        workers=run.threads,
+        seed=run.seed % 2**32,
     )
     model.build_vocab_from_freq(dict(text.counts))
     arrays = {"inputs": model.wv.vectors_vocab, "subwords": model.wv.vectors_ngrams, "outputs": model.syn1neg}
-    first, steps = _restore(checkpoints, arrays), settings.epochs * len(text.shards)
+    first, steps = _restore(run.checkpoints, arrays), settings.epochs * len(text.shards)
     with tempfile.TemporaryDirectory(prefix="lexanchor-") as folder:
         path = Path(folder, "shard.txt")
         for step in range(first, steps):
-            callback(Progress("Training both languages", step, steps))
+            run.callback(Progress("Training both languages", step, steps))
             tokens = text.write(text.shards[step % len(text.shards)], path)
             # gensim takes a rate of 0 to mean unset.
             start, end = (_RATE * max(1 - done / steps, 1e-6) for done in (step, step + 1))
-            model.random = np.random.RandomState([seed % 2**32, step])
+            model.random = np.random.RandomState([run.seed % 2**32, step])
             model.train(corpus_file=str(path), total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
-            if checkpoints.due() or step + 1 == steps:
-                checkpoints.save(_CHECKPOINT, {"done": step + 1, **arrays})
-    callback(Progress("Training both languages", steps, steps))
+            if run.checkpoints.due() or step + 1 == steps:
+                run.checkpoints.save(_CHECKPOINT, {"done": step + 1, **arrays})
+    run.callback(Progress("Training both languages", steps, steps))
     model.wv.adjust_vectors()
     sides = [
         Vectors(side.words, model.wv[_spelled(side)], side.count_array, text=side.text, examples=side.examples)

@@ -11,8 +11,8 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.devices import current_device
 from lexanchor.core.errors import InputError
+from lexanchor.core.run import Run
 from lexanchor.core.types import PathLike
 from lexanchor.kernels.sampling import kept_counts
 from lexanchor.training.checkpoints import checkpoint_folder
@@ -69,14 +69,14 @@ def available_memory() -> int:
     return int(min(limits))
 
 
-def check_fit(wanted: Needs, output: PathLike | None) -> None:
+def check_fit(wanted: Needs, output: PathLike | None, run: Run) -> None:
     """Refuse a run that needs more memory than there is, or more disk beside `output` than it has or holds."""
     if wanted.memory > (memory := available_memory()):
         raise InputError(
             f"This run needs about {_size(wanted.memory)} of memory, and {_size(memory)} is available. "
             "Lower --max-vocab or --dim."
         )
-    if current_device() == "cuda":
+    if run.device == "cuda":
         _check_gpu_fit(wanted)
     if output is None:
         return
@@ -107,10 +107,10 @@ def training_operations(corpus: Corpus, settings: SkipGramSettings, epochs: floa
     return epochs * kept * step / _EFFICIENCY[settings.negative_sharing]
 
 
-def describe(wanted: Needs, operations: Sequence[float], threads: int) -> str:
+def describe(wanted: Needs, operations: Sequence[float], run: Run) -> str:
     """Return the estimate in words, timing one small product to learn this machine's speed."""
     room = f"{_size(wanted.memory)} of memory, {_size(wanted.disk)} of disk"
-    if current_device() == "cuda":
+    if run.device == "cuda":
         return f"Estimate: {room}, {_size(wanted.gpu_memory)} of GPU memory."
     probe = np.ones((600, 600), np.float32)
     durations = []
@@ -119,7 +119,7 @@ def describe(wanted: Needs, operations: Sequence[float], threads: int) -> str:
             start = time.perf_counter()
             probe @ probe
             durations.append(time.perf_counter() - start)
-    seconds = sum(operations) / (2 * len(probe) ** 3 / min(durations)) / min(threads, psutil.cpu_count() or 1)
+    seconds = sum(operations) / (2 * len(probe) ** 3 / min(durations)) / min(run.threads, psutil.cpu_count() or 1)
     duration = f"{seconds / 3600:.1f} h" if seconds > 5400 else f"{max(1, round(seconds / 60))} min"
     return f"Estimate: {room}, about {duration}."
 

@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.devices import current_device
 from lexanchor.core.errors import TrainingError
-from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.run import Checkpoints, Run, State
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels import sampling
@@ -18,7 +17,6 @@ from lexanchor.kernels.skipgram import descend, descend_shared
 from lexanchor.kernels.threads import run_jobs
 from lexanchor.retrieval.induction import Induced
 from lexanchor.training.busy_rows import borrowed, busy_row_count
-from lexanchor.training.checkpoints import Checkpoints, State
 from lexanchor.training.schedule import Job, Schedule
 from lexanchor.training.settings import SkipGramSettings
 
@@ -82,20 +80,12 @@ class SkipGram:
         words, first = np.unique(pairs[:, 0], return_index=True)
         self._row_of[words] = size + pairs[first, 1]
 
-    def advance(
-        self,
-        stop: int,
-        *,
-        threads: int,
-        on_progress: Callable[[int], None],
-        checkpoints: Checkpoints,
-        save: Callable[[], None],
-    ) -> None:
+    def advance(self, stop: int, run: Run, *, on_progress: Callable[[int], None], save: Callable[[], None]) -> None:
         """Train up to job `stop`, pausing to `save` whenever a checkpoint is due."""
         updates = sampling.kept_counts(self.corpus.count_array, self.settings.sample) * self.settings.epochs
-        train = partial(self._train, busy_rows=busy_row_count(updates, threads), threads=threads)
+        train = partial(self._train, busy_rows=busy_row_count(updates, run.threads), threads=run.threads)
         while self.done < stop:
-            run_jobs(train, self._jobs(stop, checkpoints), threads, lambda: on_progress(self.done))
+            run_jobs(train, self._jobs(stop, run.checkpoints), run.threads, lambda: on_progress(self.done))
             self._check_finite()
             if self.done < stop:
                 save()
@@ -157,42 +147,3 @@ class SkipGram:
         return Vectors(
             corpus.words, self.inputs.copy(), corpus.count_array, outputs, corpus.text, corpus.examples, settings
         )
-
-
-def new_skipgram(
-    corpus: Corpus, settings: SkipGramSettings, seed: tuple[int, ...], frozen: Floats | None = None
-) -> SkipGram:
-    """Start a run on the current device."""
-    if current_device() == "cuda":
-        from lexanchor.training.gpu_skipgram import GpuSkipGram
-
-        return GpuSkipGram(corpus, settings, seed, frozen)
-    return SkipGram(corpus, settings, seed, frozen)
-
-
-def train_skipgram(
-    corpus: Corpus,
-    settings: SkipGramSettings,
-    *,
-    stage: str,
-    threads: int,
-    seed: int,
-    checkpoints: Checkpoints,
-    callback: Callback = ignore,
-) -> Vectors:
-    """Train one language's vectors, going on from the checkpoint named `stage` if there is one."""
-    model = new_skipgram(corpus, settings, (seed, 0))
-    if state := checkpoints.load(stage):
-        model.restore(state)
-    length = model.schedule.length
-    if model.done < length:
-
-        def checkpoint() -> None:
-            checkpoints.save(stage, model.state())
-
-        def report(done: int) -> None:
-            callback(Progress(f"Training the {stage}", done, length))
-
-        model.advance(length, threads=threads, on_progress=report, checkpoints=checkpoints, save=checkpoint)
-        checkpoint()
-    return model.vectors()

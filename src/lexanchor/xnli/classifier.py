@@ -10,10 +10,10 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
-from lexanchor.xnli.settings import EsimSettings
 from lexanchor.formats.folders import parts
 from lexanchor.formats.folders.manifests import reading, writing
 from lexanchor.xnli.files import LABELS
+from lexanchor.xnli.settings import EsimSettings
 
 _KIND = "classifier"
 _FINGERPRINT_VALUES = 4

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from lexanchor.xnli.settings import EsimSettings
 from lexanchor.xnli.files import LABELS
+from lexanchor.xnli.settings import EsimSettings
 
 
 class BiLstm(nn.Module):

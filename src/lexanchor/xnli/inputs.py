@@ -11,9 +11,9 @@ from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.xnli.files import NliPairs
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.words import FIRST_WORD, NEWLINE, NOTHING, WordTable
+from lexanchor.xnli.files import NliPairs
 
 _BLOCK_SENTENCES = 4096
 

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError, TrainingError
 from lexanchor.core.events import Callback, Note, Progress, ignore
+from lexanchor.core.run import Device
 from lexanchor.core.types import Floats, Ints
 from lexanchor.xnli.esim import Esim
 from lexanchor.xnli.inputs import EncodedPairs

@@ -8,29 +8,29 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer, thread_count
-from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError, import_extra, warn
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.run import Device
 from lexanchor.core.text_settings import Tokenizer
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.core.version import __version__
+from lexanchor.formats.fingerprints import fingerprint
+from lexanchor.formats.folders import models
+from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.vectors.files import read_vectors
+from lexanchor.mapping.names import Side
+from lexanchor.mapping.normalization import normalizer
 from lexanchor.xnli.classifier import (
     NliClassifier,
     direction_fingerprint,
     english_difference,
     load_classifier,
 )
+from lexanchor.xnli.files import NliPairs, read_nli
 from lexanchor.xnli.inputs import EncodedPairs, encode_pairs
 from lexanchor.xnli.settings import EsimSettings
-from lexanchor.formats.folders import models
-from lexanchor.formats.fingerprints import fingerprint
-from lexanchor.xnli.files import NliPairs, read_nli
-from lexanchor.formats.outputs import check_not_input, check_output
-from lexanchor.formats.vectors.files import read_vectors
-from lexanchor.mapping.names import Side
-from lexanchor.mapping.normalization import normalizer
 
 ModelLike: TypeAlias = Alignment | Vectors | PathLike
 _LOW_COVERAGE = 70

@@ -11,9 +11,10 @@ from lexanchor.core.dictionary import Dictionary, merge_dictionaries
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.text_settings import Case
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables.delimited import Row
-from lexanchor.formats.dictionaries.rows import pair_rows
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.dictionaries.headers import Header
+from lexanchor.formats.dictionaries.rows import pair_rows
+from lexanchor.formats.tables.delimited import Row
 from lexanchor.formats.tables.files import read_table
 
 DictionaryLike: TypeAlias = Dictionary | PathLike | Sequence[Dictionary | PathLike] | None
@@ -77,6 +78,14 @@ def as_dictionary(value: DictionaryLike, encoding: str = "utf-8") -> Dictionary:
         part if isinstance(part, Dictionary) else read_dictionary(part, encoding=encoding, case="keep")
         for part in parts
     )
+
+
+def read_guidance(value: DictionaryLike, keep: bool = False, encoding: str = "utf-8") -> tuple[Dictionary, Verdicts]:
+    """Return what a user's dictionaries give a run: the pairs to start from, and the verdicts."""
+    if keep and value is None:
+        raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
+    given = as_dictionary(value, encoding)
+    return Dictionary(given.pairs), Verdicts(given.pairs if keep or given.rejected else [], given.rejected, keep)
 
 
 def _cell(row: Row, column: int | None) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables.delimited import SPACES, Row
 from lexanchor.formats.dictionaries.headers import Header, parse_header
+from lexanchor.formats.tables.delimited import SPACES, Row
 from lexanchor.formats.tables.files import Table
 
 _MAX_TITLE_ROWS = 10

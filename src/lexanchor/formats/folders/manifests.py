@@ -8,10 +8,10 @@ from pathlib import Path
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
-from lexanchor.formats.outputs import MANIFEST, new_folder, previous_folder
 from lexanchor.formats.folders.parts import Plain, read_json, write_json
+from lexanchor.formats.outputs import MANIFEST, new_folder, previous_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Of a larger file only the ends are checked on opening, which keeps look-ups quick.
 _CHECKED_WHOLE = 32 << 20
 _CHECKED_END = 1 << 20

@@ -1,19 +1,22 @@
 """Vectors folders and model folders."""
 
 import csv
-from dataclasses import fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 from lexanchor.core.alignment import Alignment, Reranker, SearchSpace
+from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
+from lexanchor.core.verdicts import Verdicts
+from lexanchor.formats.dictionaries.stored import plain_verdicts, verdicts_from
 from lexanchor.formats.folders import parts
 from lexanchor.formats.folders.manifests import reading, writing
 from lexanchor.formats.folders.parts import Plain
 
-_PLAIN_FIELDS = ("method", "keep_seed", "search_vocab", "settings", "inputs", "history")
+_PLAIN_FIELDS = ("method", "search_vocab", "settings", "inputs", "history")
 _DIRECTIONS = {"forward": False, "reverse": True}
 
 
@@ -66,7 +69,7 @@ def _write_model(folder: Path, alignment: Alignment) -> Plain:
         transforms["reverse-source"], transforms["reverse-target"] = alignment.reverse_transforms
     arrays = folder / "arrays"
     arrays.mkdir()
-    spaces = {name: alignment._spaces[reverse] for name, reverse in _DIRECTIONS.items() if reverse in alignment._spaces}
+    spaces = {name: space for name, reverse in _DIRECTIONS.items() if (space := alignment.stored_space(reverse))}
     for name, space in spaces.items():
         for field in fields(space):
             parts.write_array(arrays / f"{name}-{field.name}.npy", getattr(space, field.name))
@@ -78,12 +81,14 @@ def _write_model(folder: Path, alignment: Alignment) -> Plain:
     with (folder / "dictionary.tsv").open("w", encoding="utf-8", newline="") as handle:
         csv.writer(handle, "excel-tab").writerows([("source", "target"), *alignment.dictionary.pairs])
     parts.write_seed(folder / "seed.json", alignment.seed)
+    parts.write_json(folder / "verdicts.json", plain_verdicts(alignment.verdicts))
     return {
         "source": parts.write_vectors_part(folder / "source", alignment.source),
         "target": parts.write_vectors_part(folder / "target", alignment.target),
         "transforms": {name: parts.write_transform(arrays, name, steps) for name, steps in transforms.items()},
         "spaces": list(spaces),
         "reranker": reranker,
+        "diagnosis": alignment.diagnosis and asdict(alignment.diagnosis),
         **{name: getattr(alignment, name) for name in _PLAIN_FIELDS},
     }
 
@@ -98,6 +103,12 @@ def _read_model(folder: Path, manifest: Plain) -> Alignment:
         reranker = Reranker(entry["parameters"], named)
     with (folder / "dictionary.tsv").open(encoding="utf-8", newline="") as handle:
         pairs = [(source, target) for source, target in csv.reader(handle, "excel-tab")][1:]
+    seed = parts.read_seed(folder / "seed.json")
+    if manifest["format_version"] == 1:  # where the seed held the verdicts too
+        kept = manifest["keep_seed"]
+        verdicts = Verdicts(seed.pairs if kept or seed.rejected else [], seed.rejected, kept)
+    else:
+        verdicts = verdicts_from(parts.read_json(folder / "verdicts.json"))
     alignment = Alignment(
         parts.read_vectors_part(folder / "source", manifest["source"]),
         parts.read_vectors_part(folder / "target", manifest["target"]),
@@ -106,11 +117,14 @@ def _read_model(folder: Path, manifest: Plain) -> Alignment:
         reverse_transforms=reverse,
         pivot_transform=transforms.get("pivot"),
         dictionary=Dictionary(pairs),
-        seed=parts.read_seed(folder / "seed.json"),
+        seed=Dictionary(seed.pairs),
+        verdicts=verdicts,
+        diagnosis=Diagnosis(**manifest["diagnosis"]) if manifest.get("diagnosis") else None,
         reranker=reranker,
         **{name: manifest[name] for name in _PLAIN_FIELDS},
     )
+    spaces = {}
     for name in manifest["spaces"]:
         stored = (parts.read_array(arrays / f"{name}-{field.name}.npy") for field in fields(SearchSpace))
-        alignment._spaces[_DIRECTIONS[name]] = SearchSpace(*stored)
-    return alignment
+        spaces[alignment.basis(_DIRECTIONS[name])] = SearchSpace(*stored)
+    return replace(alignment, spaces=spaces)

@@ -10,10 +10,10 @@ from xopen import xopen
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables.cells import protect
-from lexanchor.formats.tables.delimited import Row, find_separator, split_rows
 from lexanchor.formats.outputs import check_output, new_file
 from lexanchor.formats.streams import as_text, open_bytes, peek
+from lexanchor.formats.tables.cells import protect
+from lexanchor.formats.tables.delimited import Row, find_separator, split_rows
 from lexanchor.formats.tables.workbooks import read_workbook, write_workbook
 
 MAX_TABLE_SIZE = 1 << 28

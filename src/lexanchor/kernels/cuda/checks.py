@@ -6,8 +6,8 @@ from typing import get_args
 import numpy as np
 
 from lexanchor.core.checks import check_choice
-from lexanchor.core.devices import Device
 from lexanchor.core.errors import InputError, import_extra
+from lexanchor.core.run import Device
 from lexanchor.kernels.cuda.layout import MAX_DIMENSION
 
 
