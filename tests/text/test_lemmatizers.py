@@ -2,6 +2,7 @@ import gzip
 import runpy
 import unicodedata
 from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,14 @@ def test_language_codes_as_typed(code):
     assert load(code)("dogs") == "dog"
 
 
+def test_a_name_with_its_version_loads_only_that_version():
+    name = lemmatizer_name(TextSettings("en"), "default")
+    assert load("en", name)("dogs") == "dog"
+    assert portable(TextSettings("en", lemmatizer=name), []).lemmatizer == "simplemma"
+    with pytest.raises(InputError, match=f"simplemma==0.1 is wanted, and {version('simplemma')} is installed"):
+        load("en", "simplemma==0.1")
+
+
 def test_unknown_language_lists_the_choices():
     assert not has_lemmatizer("xx")
     assert not has_lemmatizer(None)
@@ -77,14 +86,14 @@ def test_unusable_choices(language, lemmatizer, message):
 @needs_lemmagen
 @pytest.mark.parametrize("language", ["fa", "mk", "pl", "ru"])
 def test_non_commercial_models_are_never_used(language):
-    assert lemmatizer_name(TextSettings(language), "default") == "simplemma"
+    assert lemmatizer_name(TextSettings(language), "default") == f"simplemma=={version('simplemma')}"
     with pytest.raises(InputError, match="no lemmagen lemmatiser"):
-        load(language, "lemmagen3")
+        load(language, "lemmagen")
 
 
 def test_simplemma_stands_in_where_lemmagen_is_missing(monkeypatch):
     monkeypatch.setattr(lemma_libraries, "languages_of", lambda name: {"sk"} if name == "simplemma" else set())
-    assert lemmatizer_name(TextSettings("sk"), "default") == "simplemma"
+    assert lemmatizer_name(TextSettings("sk"), "default") == f"simplemma=={version('simplemma')}"
     with pytest.raises(InputError, match="pip install lemmagen3"):
         load("sk", "lemmagen")
 
@@ -234,6 +243,7 @@ def test_spacy_folder(tmp_path):
     text = TextSettings(lemmatizer=save_pipeline(tmp_path / "tiny", {"mice": "mouse", "can't": "can"}))
     assert list(map(load_lemmatizer(text), ["mice", "can't", "cat"])) == ["mouse", "can", "cat"]
     assert portable(text, ["mice", "cat"]).lemma_table == {"mice": "mouse"}
+    assert lemmatizer_name(text) == "tiny==0.0.0"
 
 
 def test_spacy_package(tmp_path, monkeypatch):
@@ -246,6 +256,7 @@ def test_spacy_package(tmp_path, monkeypatch):
     text = portable(TextSettings(lemmatizer="en_tiny"), ["mice"])
     assert (text.lemmatizer, text.lemma_table) == ("en_tiny", None)
     assert load_lemmatizer(text)("mice") == "mouse"
+    assert lemmatizer_name(text) == "en_tiny==1"
 
 
 def test_spacy_pipeline_without_lemmas(tmp_path):

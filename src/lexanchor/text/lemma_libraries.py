@@ -37,6 +37,16 @@ def languages_of(library: str) -> frozenset[str]:
     return frozenset(Lemmatizer.list_supported_languages()) - _NON_COMMERCIAL_LEMMAGEN
 
 
+def version_of(name: str) -> str | None:
+    """Return the version of a built-in library or a spaCy pipeline that is at hand, and otherwise None."""
+    if name in (SIMPLEMMA, LEMMAGEN):
+        return importlib.metadata.version("lemmagen3" if name == LEMMAGEN else name) if languages_of(name) else None
+    if is_spacy_folder(name):
+        return str(import_extra("spacy", "spacy", f"The lemmatiser {name}").util.get_model_meta(name)["version"])
+    packages = importlib.metadata.entry_points(group="spacy_models", name=name)
+    return next((entry.dist.version for entry in packages if entry.dist), None)
+
+
 @cache
 def load_library(library: str, language: str) -> RawLemmatizer:
     """Load a built-in library's model for one of its languages."""

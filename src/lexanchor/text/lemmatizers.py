@@ -16,7 +16,6 @@ from lexanchor.text.lemma_libraries import LEMMAGEN, SIMPLEMMA
 from lexanchor.text.lemma_tables import read_lemma_table
 
 _BUILT_IN = (SIMPLEMMA, LEMMAGEN)
-_ALIASES = {"default": "default", SIMPLEMMA: SIMPLEMMA, LEMMAGEN: LEMMAGEN, "lemmagen3": LEMMAGEN}
 _OWN_TABLE = "give --lemmatizer a form-to-lemma TSV file or a spaCy pipeline"
 # Slow lemmatisers remember their answers for as long as they are in use, so `portable` asks for no word twice.
 _IN_USE: WeakValueDictionary[int, Callable[[str], str]] = WeakValueDictionary()
@@ -62,13 +61,19 @@ def has_lemmatizer(language: str | None) -> bool:
 
 
 def lemmatizer_name(text: TextSettings, override: Lemmatizer | None = None) -> str:
-    """Return a short name for the lemmatiser of these settings, or for the one that overrides it."""
+    """Return a short name for the lemmatiser of these settings, or for the one that overrides it.
+
+    That of a library or spaCy pipeline has its version, as in "simplemma==2.0.0", and can be given as `lemmatizer`.
+    """
     if override is not None:
         text = replace(text, lemmatizer=override)
     if text.lemmatizer is None:
         return "none"
     choice = _resolve(text)
-    return "callable" if callable(choice) else Path(choice).name
+    if callable(choice):
+        return "callable"
+    version = libraries.version_of(choice)
+    return Path(choice).name + (f"=={version}" if version else "")
 
 
 def _language_code(language: str | None) -> str:
@@ -83,12 +88,17 @@ def _resolve(text: TextSettings) -> Lemmatizer:
     if not isinstance(choice, str | os.PathLike):
         raise InputError(f"lemmatizer must be a name, a path or a callable, not a {type(choice).__name__}.")
     name = os.fspath(choice)
-    if name.lower() in _ALIASES:
-        return _built_in(_ALIASES[name.lower()], text.language)
+    if name.lower() in ("default", *_BUILT_IN):
+        return _built_in(name.lower(), text.language)
     if name == STORED_TABLE and text.lemma_table is not None:
         return name
     if Path(name).is_file() or libraries.is_spacy_folder(name) or libraries.is_spacy_package(name):
         return name
+    unpinned, _, version = name.rpartition("==")
+    if unpinned and (installed := libraries.version_of(unpinned)):
+        if installed != version:
+            raise InputError(f"The lemmatiser {name} is wanted, and {installed} is installed. Install that version.")
+        return _resolve(replace(text, lemmatizer=unpinned))
     raise InputError(
         f"The lemmatiser {name} is neither a file nor an installed spaCy pipeline. Choose from: default, "
         f"{', '.join(_BUILT_IN)}, the path of a form-to-lemma TSV file, or a spaCy pipeline "
