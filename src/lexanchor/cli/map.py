@@ -2,7 +2,7 @@
 
 import ast
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option
 
@@ -13,8 +13,14 @@ from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
 from lexanchor.core.events import Note
 from lexanchor.core.run import start_run
 from lexanchor.formats.outputs import check_not_input, check_output
-from lexanchor.mapping.names import Init, Method, Sides
+from lexanchor.mapping.names import Init, Sides
+from lexanchor.mapping.table import METHODS
 from lexanchor.retrieval.space import with_spaces
+
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[*METHODS]
 
 MaxVocab = Annotated[
     int | None, Option("--max-vocab", min=1, help="Read only this many frequent words.", show_default="all")

@@ -7,6 +7,7 @@ right one too, so the map is averaged and judged in short epochs.
 
 from dataclasses import dataclass, replace
 from types import ModuleType
+from typing import Self
 
 import numpy as np
 
@@ -60,6 +61,11 @@ class AdversarialSettings(MuseSettings):
             check_integer(name, getattr(self, name), 1)
         check_number("rate", self.rate, 0)
         check_number("beta", self.beta, 0, 0.5)
+
+    def planned(self, self_learning: bool) -> Self:
+        """Like MUSE's, and refuse at once if PyTorch is missing."""
+        import_torch()
+        return super().planned(self_learning)
 
 
 def import_torch() -> ModuleType:

@@ -1,10 +1,11 @@
 """MUSE (Conneau et al., 2018): Procrustes, refined on the mutual translations of frequent words."""
 
-from dataclasses import asdict, dataclass
-from typing import get_args
+from dataclasses import asdict, dataclass, replace
+from typing import Self, get_args
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer
+from lexanchor.core.errors import InputError
 from lexanchor.core.events import Progress
 from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Multiply
@@ -37,6 +38,12 @@ class MuseSettings:
         check_integer("refinements", self.refinements, 0)
         check_integer("max_rank", self.max_rank, 1)
         check_integer("vocabulary", self.vocabulary, 1)
+
+    def planned(self, self_learning: bool) -> Self:
+        """Return the settings of a run with or without self-learning, which here is the refinement."""
+        if not self_learning and self.refinements not in (0, MuseSettings.refinements):
+            raise InputError("--no-self-learning means no refinements. Leave out one of the two.")
+        return self if self_learning else replace(self, refinements=0)
 
 
 def muse(

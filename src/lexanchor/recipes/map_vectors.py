@@ -1,6 +1,6 @@
 """Aligning two finished sets of vectors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -24,8 +24,8 @@ from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.diagnosis import diagnosed
-from lexanchor.mapping.names import Init, Method, Sides
-from lexanchor.mapping.plans import Plan, Settings, make_plan
+from lexanchor.mapping.names import Init, Sides
+from lexanchor.mapping.plans import Plan, make_plan
 from lexanchor.mapping.selection import JUDGED_WORDS, MappedSpace
 from lexanchor.retrieval.seeds import dictionary_pairs, seed_pairs
 from lexanchor.text.lemmatizers import portable
@@ -37,13 +37,13 @@ FITTED_WORDS = 200_000
 def map_vectors(
     source: Vectors | PathLike,
     target: Vectors | PathLike,
-    method: Method = "vecmap",
+    method: str = "vecmap",
     *,
     init: Init | None = None,
     dictionary: DictionaryLike = None,
     self_learning: bool | None = None,
     validation: DictionaryLike = None,
-    settings: Settings | Mapping[str, Any] | None = None,
+    settings: object = None,
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     lemmatized: Sides | None = None,
