@@ -1,4 +1,5 @@
 import gzip
+import json
 import pickle
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lexanchor import InputError, InputWarning, Vectors, read_vectors, write_vectors
+from lexanchor.formats.vectors.rows import Layout, VectorFormat
+from lexanchor.formats.vectors.table import FORMATS
 from lexanchor.text.finder import WordFinder
 
 pytestmark = pytest.mark.filterwarnings("error::lexanchor.InputWarning")
@@ -93,6 +96,7 @@ def test_odd_words(read, word, header):
         ("a 1 -inf\n", "line 1.*not finite"),
         (binary(matrix=MATRIX * [[1], [np.nan]]).replace(b"2 3", b"2 6"), "entry .*not finite"),
         (binary()[:-5], "entry 2: the file ends early"),
+        (CLEAN.encode("utf-16"), "not valid UTF-8.*--encoding"),
         (pickle.dumps({}), "pickle"),
         (b"PK\x03\x04", "zip archive"),
         ("\n<html lang=en>\n", "HTML"),
@@ -110,6 +114,107 @@ def test_wrong_header_count_needs_the_override(read, count, is_binary):
     with pytest.raises(InputError, match=rf"promises {count} words.*--ignore-header-count"):
         read(content)
     assert np.array_equal(read(content, ignore_header_count=True).matrix, MATRIX)
+
+
+@pytest.fixture(params=["line", "entry"])
+def read_words(request, read):
+    """Read a text or a binary file of words that are given as bytes."""
+
+    def run(words, **options):
+        pack = (lambda row: b"%d 1" % row) if request.param == "line" else (lambda row: np.float32([row, 1]).tobytes())
+        rows = (b"%b %b\n" % (word, pack(row)) for row, word in enumerate(words))
+        return read(b"%d 2\n" % len(words) + b"".join(rows), **options)
+
+    return run
+
+
+CUT = [b"sol", "река".encode()[:-1], "niño".encode(), "漢字".encode()[:-1], b"mar"]
+
+
+def test_a_cut_word_is_named_and_no_encoding_is_advised(read_words):
+    with pytest.raises(InputError, match=r"(line 3|entry 2): the word 'рек' is cut.*--skip-undecodable") as error:
+        read_words(CUT)
+    assert "latin" not in str(error.value) and "would garble" in str(error.value)
+
+
+def test_cut_words_can_be_skipped(read_words):
+    with pytest.warns(InputWarning, match="Skipped 2 row"):
+        vectors = read_words(CUT, skip_undecodable=True)
+    assert (vectors.words, vectors.matrix[:, 0].tolist()) == (["sol", "niño", "mar"], [0, 2, 4])
+    with pytest.warns(InputWarning, match="Skipped 1 row"):
+        assert read_words(CUT, skip_undecodable=True, max_vocab=2).words == ["sol", "niño"]
+    assert read_words(CUT, max_vocab=1).words == ["sol"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [([b"caf\xe9", b"sol"], "cannot tell"), ([b"r\xedo", "niño".encode()], r"'r\?o' holds a damaged letter")],
+)
+def test_one_doubtful_word(read_words, words, message):
+    with pytest.raises(InputError, match=message):
+        read_words(words)
+    with pytest.warns(InputWarning, match="Skipped 1 row"):
+        assert read_words(words, skip_undecodable=True).words == [words[1].decode()]
+
+
+@pytest.mark.parametrize("skip", [False, True])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("sol niño mar", "latin-1"),
+        ("sol café está", "latin-1"),
+        ("и в река Её", "cp1251"),
+        ("的 一 是 学 中国 了", "gbk"),
+        pytest.param(" ".join(f"año{number}" for number in range(300)), "cp1252", id="many"),
+    ],
+)
+def test_another_encoding_is_refused_and_never_skipped(read_words, text, encoding, skip):
+    words = text.encode(encoding).split(b" ")
+    with pytest.raises(InputError, match="not valid UTF-8") as error:
+        read_words(words, skip_undecodable=skip)
+    assert "--skip-undecodable" not in str(error.value)
+    assert read_words(words, encoding=encoding).words == text.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.bin", b"1 1\na \0\0"), ("a.BIN", b"1 1\na \0\0"), ("wiki.es", b"1 1\na 1.0"), ("A.VEC.GZ", b"\x1f\x8b")],
+)
+def test_the_name_chooses_the_format(tmp_path, name, start):
+    write_vectors(Vectors(["a"], [[1]]), tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+    assert read_vectors(tmp_path / name).matrix.tolist() == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        ("a.npy", None),
+        ("a.kv", "binary"),
+        ("a.tar.gz", None),
+        ("a.bin", "text"),
+        ("a.vec.gz", "binary"),
+        ("a", "folder"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name, format):
+    with pytest.raises(InputError, match="format"):
+        write_vectors(Vectors(["a"], [[1]]), tmp_path / name, format=format)
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_new_format_is_one_entry_of_the_table(tmp_path, monkeypatch):
+    def read(stream, path, codec):
+        rows = enumerate(json.load(stream).items(), 1)
+        return Layout(None, 3, "key"), ((number, word, np.float32(row).tobytes()) for number, (word, row) in rows)
+
+    def write(file, words, matrix):
+        file.write(json.dumps(dict(zip(words, matrix.tolist(), strict=True))).encode())
+
+    monkeypatch.setitem(FORMATS, "json", VectorFormat((".json",), lambda head, path: head[:1] == b"{", read, write))
+    write_vectors(Vectors(["sol", "río"], MATRIX), tmp_path / "a.json.gz")
+    assert list(json.loads(gzip.decompress((tmp_path / "a.json.gz").read_bytes()))) == ["sol", "río"]
+    assert np.array_equal(read_vectors(tmp_path / "a.json.gz").matrix, MATRIX)
 
 
 def test_max_vocab_stops_before_the_rest(read):

@@ -11,7 +11,8 @@ from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
-from lexanchor.formats.vectors.files import VectorFormat, dump_vectors
+from lexanchor.formats.vectors.files import dump_vectors
+from lexanchor.formats.vectors.table import FORMATS, FormatName
 
 Space: TypeAlias = Literal["retrieval", "pivot"]
 
@@ -21,7 +22,7 @@ def export(
     folder: PathLike,
     *,
     space: Space = "retrieval",
-    format: VectorFormat = "text",
+    format: FormatName = "text",
     overwrite: bool = False,
 ) -> tuple[Path, Path]:
     """Write source.vec and target.vec (or .bin) in word2vec's format, and return their paths.
@@ -35,9 +36,9 @@ def export(
         overwrite: Replace the two files if they exist.
     """
     check_choice("space", space, get_args(Space))
-    check_choice("format", format, get_args(VectorFormat))
+    check_choice("format", format, FORMATS)
     transforms = _transforms(alignment, space)
-    suffix = ".bin" if format == "binary" else ".vec"
+    suffix = FORMATS[format].suffixes[0]
     paths = (Path(folder) / f"source{suffix}", Path(folder) / f"target{suffix}")
     # Neither file is replaced until both are written, so a failure cannot leave sides of two models together.
     with ExitStack() as stack:

@@ -1,14 +1,12 @@
-"""Reading and writing word2vec text and binary, fastText .vec and GloVe files."""
+"""Reading and writing vector files, with the checks that all formats share."""
 
 import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
 
 import numpy as np
-import orjson
 import psutil
 from xopen import xopen
 
@@ -17,37 +15,24 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
-from lexanchor.formats.streams import as_text, codec_name, open_bytes
-from lexanchor.formats.vectors.rows import (
-    MAX_WORD_LENGTH,
-    Layout,
-    VectorRow,
-    binary_rows,
-    count_values,
-    long_word_error,
-    parse_header,
-    text_rows,
-)
-
-VectorFormat: TypeAlias = Literal["text", "binary"]
+from lexanchor.formats.streams import codec_name, encoding_error, open_bytes
+from lexanchor.formats.vectors.rows import MAX_WORD_LENGTH, Layout, VectorRow, long_word_error
+from lexanchor.formats.vectors.table import FORMATS, FormatName, compression, format_of, output_format
+from lexanchor.formats.vectors.undecodable import Undecodable
 
 MAX_WORDS = 100_000_000
 _HEAD_BYTES = 1 << 20
 _BLOCK_VALUES = 1 << 18
 _OVERRIDE = "If only the header is wrong, give --ignore-header-count."
-_OTHER_FILES = {
-    b"\xba\x16\x4f\x2f": "is a fastText model, not word2vec binary. Use the .vec file that is published with it",
-    b"PK\x03\x04": "is a zip archive. Unpack it, and give the vector file inside",
-    b"\x93NUMPY": "is a NumPy array, which has no words. In Python, use lexanchor.Vectors(words, matrix)",
-    **dict.fromkeys(
-        (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
-        "is a pickle, such as a gensim model. Write it with gensim's save_word2vec_format",
-    ),
-}
 
 
 def read_vectors(
-    path: PathLike, *, encoding: str = "utf-8", max_vocab: int | None = None, ignore_header_count: bool = False
+    path: PathLike,
+    *,
+    encoding: str = "utf-8",
+    max_vocab: int | None = None,
+    ignore_header_count: bool = False,
+    skip_undecodable: bool = False,
 ) -> Vectors:
     """Read word2vec text or binary, fastText .vec or GloVe, compressed or not, or a vectors folder.
 
@@ -58,6 +43,8 @@ def read_vectors(
         encoding: Of the words.
         max_vocab: Stop after this many words.
         ignore_header_count: Read the rows that are there, whatever the header's word count.
+        skip_undecodable: Leave out, with a warning, rows whose word is cut in mid-letter or otherwise damaged.
+            A file in another encoding is still refused.
 
     Raises:
         InputError: The file is damaged, ambiguous, past a limit, or not a vector file.
@@ -70,58 +57,44 @@ def read_vectors(
     codec = codec_name(encoding)
     with open_bytes(path) as opened:
         stream = io.BufferedReader(opened, _HEAD_BYTES)  # type: ignore[type-var]
-        if _is_binary(stream.peek(_HEAD_BYTES), path):
-            return _collect(*binary_rows(stream, path, codec), path, max_vocab, ignore_header_count)
-        with as_text(stream, path, encoding) as text:
-            return _collect(*text_rows(text, path), path, max_vocab, ignore_header_count)
+        try:
+            layout, rows = format_of(stream.peek(_HEAD_BYTES), path).read(stream, path, codec)
+            undecodable = Undecodable(f"{path}, {layout.unit}", codec, skip_undecodable)
+            return _collect(layout, rows, undecodable, path, max_vocab, ignore_header_count)
+        except UnicodeError as error:  # from codecs such as UTF-16, whose faults cannot be escaped
+            raise encoding_error(str(path), encoding) from error
 
 
-def write_vectors(vectors: Vectors, path: PathLike, *, format: VectorFormat = "text", overwrite: bool = False) -> None:
+def write_vectors(
+    vectors: Vectors, path: PathLike, *, format: FormatName | None = None, overwrite: bool = False
+) -> None:
     """Write word2vec text or binary, compressed if the name ends in .gz, .bz2, .xz or .zst.
 
+    By default the format is the one that the name promises, or else text. A name that promises another is refused.
     Values read back exactly. Spaces inside words become underscores, with a warning, since gensim cannot read them.
     """
-    check_choice("format", format, get_args(VectorFormat))
+    format = output_format(path, format)
+    check_choice("format", format, FORMATS)
     with new_file(path, overwrite) as draft:
         dump_vectors(vectors, draft, format)
 
 
-def dump_vectors(vectors: Vectors, draft: Path, format: VectorFormat) -> None:
+def dump_vectors(vectors: Vectors, draft: Path, format: FormatName) -> None:
     """Write straight to `draft`, for callers that move several files into place together."""
     words = _writable_words(vectors.words)
     if (row := _first_not_finite(vectors.matrix)) is not None:
         raise InputError(f"The vector of {words[row]!r} is not finite, so nothing was written. Train it again.")
-    with xopen(draft, "wb", threads=0) as file:
-        file.write(f"{len(words)} {vectors.dim}\n".encode())
-        for word, vector in zip(words, vectors.matrix, strict=True):
-            if format == "binary":
-                values = vector.astype("<f4", copy=False).tobytes()
-            else:
-                # orjson writes the fewest digits that give the same float32.
-                values = orjson.dumps(np.ascontiguousarray(vector), option=orjson.OPT_SERIALIZE_NUMPY)
-                values = values[1:-1].replace(b",", b" ")
-            file.write(b"%b %b\n" % (word.encode(), values))
-
-
-def _is_binary(head: bytes, path: PathLike) -> bool:
-    for magic, verdict in _OTHER_FILES.items():
-        if head.startswith(magic):
-            raise InputError(f"{path} {verdict}.")
-    first, _, rest = head.partition(b"\n")
-    header = parse_header(first.decode("ascii", "replace"))
-    if header is None:
-        return False
-    row = rest.lstrip(b"\r\n").partition(b"\n")[0].rstrip(b"\r").decode("latin-1")
-    if count_values(row) >= header[1]:
-        return False
-    # Otherwise this is binary, or text whose first row is faulty and deserves a text file's message.
-    values = row.partition(" ")[2]
-    has_raw_bytes = not values.isascii() or re.search(rb"[\x00-\x08\x0e-\x1f]", rest[:4096]) is not None
-    return (has_raw_bytes or ".bin" in Path(path).suffixes) and count_values(row) < 2
+    with xopen(draft, "wb", threads=0, format=compression(draft)) as file:
+        FORMATS[format].write(file, words, vectors.matrix)
 
 
 def _collect(
-    layout: Layout, rows: Iterator[VectorRow], path: PathLike, max_vocab: int | None, ignore_header_count: bool
+    layout: Layout,
+    rows: Iterator[VectorRow],
+    undecodable: Undecodable,
+    path: PathLike,
+    max_vocab: int | None,
+    ignore_header_count: bool,
 ) -> Vectors:
     promised = None if ignore_header_count else layout.promised
     if promised is not None:
@@ -130,7 +103,7 @@ def _collect(
     values = bytearray()
     places: dict[str, int] = {}
     repeated, nameless = [], []
-    for place, word, packed in rows:
+    for place, word, packed in undecodable.without(rows):
         if len(word) > MAX_WORD_LENGTH:
             raise long_word_error(f"{path}, {layout.unit} {place}")
         word = unicodedata.normalize("NFC", word)
@@ -143,7 +116,8 @@ def _collect(
             values += packed
             if len(places) == max_vocab:
                 break
-    found = len(places) + len(repeated) + len(nameless)
+    undecodable.settle()
+    found = len(places) + len(repeated) + len(nameless) + len(undecodable.faults)
     if promised is not None and (found > promised or (found < promised and len(places) != max_vocab)):
         raise InputError(
             f"{path}: the header promises {promised} words, but {found} were found. "
@@ -152,7 +126,7 @@ def _collect(
     if not places:
         raise InputError(f"{path} holds no vectors. Download or write it again.")
     words = list(places)
-    matrix = np.frombuffer(values, "<f4" if layout.unit == "entry" else np.float32).reshape(len(words), layout.dim)
+    matrix = np.frombuffer(values, layout.dtype).reshape(len(words), layout.dim)
     if (row := _first_not_finite(matrix)) is not None:
         raise InputError(
             f"{path}, {layout.unit} {places[words[row]]}: a value of {words[row][:80]!r} is not finite, "
