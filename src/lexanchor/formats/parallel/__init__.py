@@ -1,0 +1,1 @@
+"""Translated sentences: one file a format, and the table that chooses among them."""

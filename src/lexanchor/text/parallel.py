@@ -1,0 +1,115 @@
+"""Translated sentences as token ids."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.run import Run
+from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.types import PathLike
+from lexanchor.formats.parallel.files import read_pairs
+from lexanchor.text.blocks import BLOCK_CHARACTERS
+from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
+
+# A pair costs the product of its lengths, so one with more words on a side is linked in parts.
+LONGEST_SENTENCE = 250
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file or a pair of files, and the sentences that came from it."""
+
+    name: str
+    sentences: range
+
+
+@dataclass(frozen=True, eq=False)
+class ParallelText:
+    """Sentence pairs. Piece i of each corpus is sentence i, whole, and every word is kept.
+
+    Attributes:
+        source: The sentences in the source language.
+        target: Their translations.
+        origins: The files, in order.
+        places: For each sentence, its line or a label such as "JAS 1:3".
+    """
+
+    source: Corpus
+    target: Corpus
+    origins: Sequence[Origin] = ()
+    places: Sequence[int | str] = field(default=(), repr=False)
+
+    def __len__(self) -> int:
+        return len(self.source.offsets) - 1
+
+    def place(self, sentence: int) -> str:
+        """Name a sentence's file, and its place there."""
+        origin = self.origins[bisect_right(self.origins, sentence, key=lambda origin: origin.sentences.stop)]
+        place = self.places[sentence]
+        return f"{origin.name}, {place if isinstance(place, str) else f'line {place}'}"
+
+
+def read_parallel(
+    files: Sequence[PathLike],
+    file_pairs: Sequence[tuple[PathLike, PathLike]],
+    source_text: TextSettings,
+    target_text: TextSettings,
+    encoding: str,
+    run: Run,
+) -> ParallelText:
+    """Read files that hold both languages, and pairs of files that hold one each."""
+    source, target = _Side(source_text, "The parallel text"), _Side(target_text, "The parallel text")
+    origins: list[Origin] = []
+    places: list[int | str] = []
+    for file in files:
+        first = len(places)
+        for pair in read_pairs(file, encoding):
+            places.append(pair.place)
+            source.add(pair.source)
+            target.add(pair.target)
+        origins.append(Origin(str(file), range(first, len(places))))
+    return ParallelText(source.corpus(), target.corpus(), origins, places)
+
+
+class _Side:
+    """Encodes one language's sentences, a block at a time."""
+
+    def __init__(self, text: TextSettings, name: str) -> None:
+        self._split_sentences = text.split_sentences
+        self._table = WordTable(replace(text, split_sentences=False), name)
+        self._blocks: list[NDArray[np.int32]] = [np.zeros(0, np.int32)]
+        self._held: list[str] = []
+        self._size = 0
+
+    def add(self, sentence: str) -> None:
+        self._held.append(" ".join(sentence.splitlines()))
+        self._size += len(sentence) + 1
+        if self._size >= BLOCK_CHARACTERS:
+            self._encode()
+
+    def _encode(self) -> None:
+        if self._held:
+            self._blocks.append(self._table.encode("\n".join(self._held) + "\n")[1])
+        self._held, self._size = [], 0
+
+    def corpus(self) -> Corpus:
+        self._encode()
+        ids = np.concatenate(self._blocks)
+        self._blocks.clear()
+        words = self._table.words
+        counts = np.bincount(ids, minlength=len(words))
+        order = np.argsort(-counts[FIRST_WORD:], kind="stable") + FIRST_WORD
+        renumbering = np.zeros(len(words), np.int32)
+        renumbering[order] = np.arange(len(order))
+        others = np.flatnonzero(ids < FIRST_WORD)
+        ends = (others - np.arange(len(others)))[ids[others] == NEWLINE]
+        return Corpus(
+            counts={words[word]: count for word, count in zip(order.tolist(), counts[order].tolist(), strict=True)},
+            tokens=renumbering[ids[ids >= FIRST_WORD]],
+            offsets=np.concatenate([[0], ends]),
+            text=replace(self._table.portable_settings(), split_sentences=self._split_sentences),
+        )
