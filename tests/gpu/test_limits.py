@@ -69,3 +69,13 @@ def test_a_failing_compiler_is_explained(monkeypatch):
 def test_vectors_too_long_for_a_block_are_refused(corpora):
     with pytest.raises(lexanchor.InputError, match="up to 1,280 dimensions"):
         lexanchor.embed(corpora[0], lexanchor.SkipGramSettings(dim=MAX_DIMENSION + 1), device="cuda")
+
+
+def test_a_gpu_too_old_for_cuda_13_is_named(monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.setitem(sys.modules, "numba_cuda", SimpleNamespace())
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: (7, 0))
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    with pytest.raises(lexanchor.InputError, match=r"compute capability 7\.5.*has 7\.0.*--device cpu"):
+        checks.check_device("cuda")

@@ -90,3 +90,18 @@ def test_a_full_gpu_is_explained(monkeypatch):
     monkeypatch.setattr(runtime, "upload", fail)
     with pytest.raises(TrainingError, match="ran out of memory"):
         gpu_sweep(random_rows(2, 0), random_rows(3, 0), row_k=1, column_k=1)
+
+
+@pytest.mark.parametrize("tf32", [False, True])
+def test_products_are_summed_in_float32_and_the_programs_settings_come_back(monkeypatch, request, tf32):
+    matmul, seen, top = torch.backends.cuda.matmul, set(), ranking._top
+
+    def settings():
+        return matmul.allow_fp16_reduced_precision_reduction, matmul.allow_tf32
+
+    request.addfinalizer(lambda: setattr(matmul, "allow_tf32", False))
+    matmul.allow_tf32 = tf32
+    monkeypatch.setattr(ranking, "_top", lambda *arguments: seen.add(settings()) or top(*arguments))
+    gpu_sweep(random_rows(5, 0), random_rows(700, 1), row_k=1, column_k=1)
+    assert seen == {(False, False)}
+    assert settings() == (True, tf32)

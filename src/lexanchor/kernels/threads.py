@@ -1,5 +1,7 @@
 """Running kernels, which release the interpreter lock, on several threads."""
 
+import ctypes
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -8,6 +10,8 @@ from typing import TypeVar
 
 Job = TypeVar("Job")
 _TICK_SECONDS = 0.2
+_ACCELERATE = "/System/Library/Frameworks/Accelerate.framework/Accelerate"
+_SINGLE_THREADED = 1
 
 
 def run_jobs(
@@ -33,7 +37,7 @@ def run_jobs(
                     return
             work(job)
 
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, initializer=_keep_accelerate_on_this_thread) as pool:
         try:
             running = {pool.submit(drain) for _ in range(threads)}
             while running:
@@ -43,3 +47,9 @@ def run_jobs(
                 tick()
         finally:
             stopped.set()
+
+
+def _keep_accelerate_on_this_thread() -> None:
+    """Apple's BLAS is out of threadpoolctl's reach. Since macOS 15 it has a switch of its own for each thread."""
+    if sys.platform == "darwin" and (set_threading := getattr(ctypes.CDLL(_ACCELERATE), "BLASSetThreading", None)):
+        set_threading(_SINGLE_THREADED)

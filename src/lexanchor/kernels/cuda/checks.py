@@ -10,6 +10,8 @@ from lexanchor.core.errors import InputError, import_extra
 from lexanchor.core.run import Device
 from lexanchor.kernels.cuda.layout import MAX_DIMENSION
 
+_LEAST_CAPABILITY = (7, 5)
+
 
 def check_device(device: Device, trained_dim: int | None = None) -> None:
     """Raise `InputError` unless `device` can search, and, given `trained_dim`, train vectors of that length."""
@@ -32,8 +34,20 @@ def check_device(device: Device, trained_dim: int | None = None) -> None:
             else f"needs an NVIDIA GPU and a CUDA build of PyTorch, which {torch.__version__} is not. Install one"
         )
         raise InputError(f"--device cuda {cause}, or use --device cpu.")
+    if int((torch.version.cuda or "0").partition(".")[0]) >= 13:
+        _check_capability()
     if trained_dim is not None:
         _try_a_kernel()
+
+
+def _check_capability() -> None:
+    import torch
+
+    if torch.cuda.is_available() and (capability := torch.cuda.get_device_capability()) < _LEAST_CAPABILITY:
+        raise InputError(
+            f"--device cuda needs a GPU of compute capability 7.5 or more (Turing or later), as CUDA 13 does. This one "
+            f"has {capability[0]}.{capability[1]}. Choose another with CUDA_VISIBLE_DEVICES, or use --device cpu."
+        )
 
 
 @cache
@@ -49,6 +63,7 @@ def _try_a_kernel() -> None:
         launch(subsample, 1, 1, tokens, offsets, keep, np.uint64(0), kept)
         kept.cpu()
     except Exception as error:
+        _check_capability()
         reason = next(iter(str(error).strip().splitlines()), "")
         raise InputError(
             f"--device cuda cannot run a kernel on this GPU ({type(error).__name__}: {reason}). "

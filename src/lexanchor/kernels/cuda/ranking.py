@@ -1,5 +1,7 @@
 """Each query's best keys, as PyTorch operations: half precision makes a shortlist, and float32 decides."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import torch
@@ -22,6 +24,26 @@ class Best(NamedTuple):
     scores: Tensor
 
 
+@contextmanager
+def _float32_sums() -> Iterator[None]:
+    """The bounds on rounding assume them. By default cuBLAS may add half-precision products in half precision."""
+    matmul = torch.backends.cuda.matmul
+    allowed = [
+        name for name in ("allow_fp16_reduced_precision_reduction", "allow_fp16_accumulation") if getattr(matmul, name)
+    ]
+    if matmul.fp32_precision == "tf32":  # Reading allow_tf32 fails in a program that has set this newer switch.
+        allowed.append("allow_tf32")
+    for name in allowed:
+        setattr(matmul, name, False)
+    try:
+        with torch.autocast("cuda", enabled=False):
+            yield
+    finally:
+        for name in allowed:
+            setattr(matmul, name, True)
+
+
+@_float32_sums()
 def best_keys(queries: Tensor, keys: Tensor, penalty: Tensor, k: int) -> Best:
     """Rank `queries[i] @ keys[j] - penalty[j]` for each i. All are finite float32, and 1 <= k <= len(keys)."""
     places = k + max(_SPARE_PLACES, k // 2)
