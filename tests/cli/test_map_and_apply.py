@@ -76,3 +76,31 @@ def test_apply_moves_words_that_the_model_never_saw(cli, files, tmp_path, name, 
     assert list(moved.words) == TARGET.words
     np.testing.assert_allclose(moved.matrix, lexanchor.load(model).target_transform.apply(TARGET.matrix), atol=1e-6)
     assert "--overwrite" in cli("apply", model, files[1], "-o", output, *options).stderr
+
+
+def test_each_input_has_an_encoding_of_its_own(cli, files, tmp_path):
+    for path, old, new, encoding in zip(
+        files, ("s100 ", "t100 "), ("niño ", "дитя "), ("latin-1", "cp1251"), strict=True
+    ):
+        path.write_text(path.read_text().replace(old, new), encoding)
+    (tmp_path / "seed.txt").write_text("niño дитя\n", "utf-16")
+    options = ["--method", "procrustes", "--init", "identical", "--dictionary", tmp_path / "seed.txt"]
+    options += ["--src-encoding", "latin-1", "--tgt-encoding", "cp1251", "--dictionary-encoding", "utf-16"]
+    assert cli("map", *files, "-o", tmp_path / "model", *options).status == 0
+    assert ("niño", "дитя") in lexanchor.load(tmp_path / "model").dictionary.pairs
+
+
+def test_a_word_cut_in_mid_letter_can_be_skipped(cli, files, tmp_path):
+    files[0].write_bytes(files[0].read_bytes().replace(b"s100 ", "niño ".encode()).replace(b"s200 ", b"ni\xc3 "))
+    for command in (
+        ("map", *files, "-o", tmp_path / "model", "--method", "procrustes"),
+        ("apply", tmp_path / "model", files[0], "-o", tmp_path / "out.vec"),
+    ):
+        assert "--skip-undecodable" in cli(*command).stderr
+        assert cli(*command, "--skip-undecodable").status == 0
+    words = lexanchor.read_vectors(tmp_path / "out.vec").words
+    assert (len(words), words[100]) == (399, "niño")
+
+
+def test_apply_refuses_a_name_that_promises_another_format(cli, files, tmp_path):
+    assert "Cannot write vectors as .npy" in cli("apply", tmp_path, files[0], "-o", tmp_path / "out.npy").stderr

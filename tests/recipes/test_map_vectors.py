@@ -119,9 +119,29 @@ def test_a_large_dictionary_validates_on_part_of_itself(method):
     assert all("validation_p_at_1" in record for record in alignment.history)
 
 
-def test_validation_pairs_in_the_seed_are_named():
-    with pytest.warns(InputWarning, match="100 validation pairs are in the seed"):
-        mapped("procrustes", dictionary=SEED, validation=SEED)
+def test_words_of_the_seed_do_not_count_in_validation():
+    wrong = [(f"s{row}", f"t{row + 1}") for row in range(200, 210)]
+    with pytest.warns(InputWarning, match="Left out 100 of 110 validation pairs"):
+        alignment = mapped("procrustes", dictionary=SEED, validation=Dictionary(SEED.pairs + wrong))
+    assert alignment.settings["validation_p_at_1"] == 0
+    with pytest.warns(InputWarning, match="Left out 100 of 100"):
+        assert "validation_p_at_1" not in mapped("procrustes", dictionary=SEED, validation=SEED).settings
+
+
+def test_a_seed_too_small_for_a_map_is_grown_by_default():
+    alignment = mapped("vecmap", dictionary=Dictionary(SEED.pairs[:6]))
+    assert alignment.settings["self_learning"] and accuracy(alignment) > 0.95
+    assert not mapped("vecmap", dictionary=SEED).settings["self_learning"]
+
+
+@pytest.mark.parametrize(("method", "settings"), [("vecmap", {"patience": 2}), ("muse", {"refinements": 2})])
+def test_self_learning_never_learns_from_a_rejected_pair(method, settings):
+    rejected = true_dictionary(SOURCE, TARGET, range(200, 350)).pairs
+    options = {"dictionary": Dictionary(SEED.pairs[:14], rejected), "self_learning": True, "settings": settings}
+    alignment = mapped(method, **options)
+    assert len(alignment.dictionary) > 200 and not set(rejected) & set(alignment.dictionary.pairs)
+    # VecMap counts a pair once from each side.
+    assert alignment.history[-1]["size"] < (260 if method == "muse" else 520)
 
 
 def test_rare_words_are_moved_but_not_fitted(monkeypatch):
@@ -175,14 +195,3 @@ def test_bad_options_are_refused_before_any_file_is_read(method, options, messag
 def test_unusable_vectors_are_refused(target, message):
     with pytest.raises(InputError, match=message):
         lexanchor.map_vectors(SOURCE, target)
-
-
-@pytest.mark.parametrize(("side", "index"), [("source", 0), ("target", 1)])
-def test_apply_moves_a_few_words_as_the_model_would_among_all(side, index):
-    alignment = mapped("vecmap", dictionary=SEED)
-    vectors, transform = alignment.sides()[index], alignment.transforms()[index]
-    moved = lexanchor.apply(alignment, Vectors(["a", "b"], 3 * vectors.matrix[[7, 300]]), side=side)
-    assert moved.words == ["a", "b"]
-    np.testing.assert_allclose(moved.matrix, transform.apply(vectors.matrix)[[7, 300]], atol=1e-5)
-    with pytest.raises(InputError, match="3 dimensions"):
-        lexanchor.apply(alignment, Vectors(["a"], np.ones((1, 3))), side=side)

@@ -1,16 +1,17 @@
 """`lexanchor apply`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import stderr
-from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab
+from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab, SkipUndecodable
 from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.vectors.table import FormatOrFolder, format_list, output_format
 from lexanchor.mapping.names import Side
 
 
@@ -20,16 +21,17 @@ def apply(
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The vectors to write.")],
     side: Annotated[Side, Option(help="The side of the model that the vectors belong to.")] = "source",
     format: Annotated[
-        Literal["text", "binary", "folder"] | None,
-        Option(help="word2vec text or binary, or a vectors folder.", show_default="binary for .bin, else text"),
+        FormatOrFolder | None,
+        Option(help=f"{format_list()}, or a vectors folder.", show_default="by the name, else text"),
     ] = None,
     max_vocab: MaxVocab = None,
     encoding: options.Encoding = "utf-8",
     ignore_header_count: IgnoreHeaderCount = False,
+    skip_undecodable: SkipUndecodable = False,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Move new vectors with a model's mapping, normalisation included."""
-    format = format or ("binary" if ".bin" in Path(output.name.lower()).suffixes else "text")
+    format = output_format(output, format)
     check_not_input(output, (model, vectors))
     check_output(output, overwrite, folder=format == "folder")
     moved = lexanchor.apply(
@@ -39,6 +41,7 @@ def apply(
         max_vocab=max_vocab,
         encoding=encoding,
         ignore_header_count=ignore_header_count,
+        skip_undecodable=skip_undecodable,
     )
     if format == "folder":
         lexanchor.save(moved, output, overwrite=overwrite)

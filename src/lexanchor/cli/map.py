@@ -28,6 +28,9 @@ MaxVocab = Annotated[
 IgnoreHeaderCount = Annotated[
     bool, Option("--ignore-header-count", help="Read the vectors that a file has, whatever its header says.")
 ]
+SkipUndecodable = Annotated[
+    bool, Option("--skip-undecodable", help="Leave out a vector file's rows whose word is cut in mid-letter.")
+]
 
 
 def map(
@@ -48,7 +51,7 @@ def map(
         Option(
             "--self-learning/--no-self-learning",
             help="Induce new dictionaries, in vecmap and muse.",
-            show_default="on, except for vecmap with --dictionary alone",
+            show_default="on, except for vecmap with a large enough --dictionary alone",
         ),
     ] = None,
     validation: Annotated[
@@ -70,7 +73,11 @@ def map(
         int, Option(min=1, help="Look-ups take their candidates from this many frequent words.")
     ] = DEFAULT_SEARCH_VOCAB,
     encoding: options.Encoding = "utf-8",
+    src_encoding: options.SourceEncoding = None,
+    tgt_encoding: options.TargetEncoding = None,
+    dictionary_encoding: options.DictionaryEncoding = None,
     ignore_header_count: IgnoreHeaderCount = False,
+    skip_undecodable: SkipUndecodable = False,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -78,7 +85,7 @@ def map(
 ) -> None:
     """Align two sets of word vectors with a linear map."""
     settings = dict(_parse_assignment(text) for text in assignments or ())
-    check_not_input(output, (source, target))
+    check_not_input(output, filter(None, (source, target, *(dictionary or ()), validation, lemmatizer)))
     check_output(output, overwrite, folder=True)
     with progress_display() as callback:
         alignment = lexanchor.map_vectors(
@@ -98,7 +105,11 @@ def map(
             search_vocab=search_vocab,
             rerank=rerank,
             encoding=encoding,
+            src_encoding=src_encoding,
+            tgt_encoding=tgt_encoding,
+            dictionary_encoding=dictionary_encoding,
             ignore_header_count=ignore_header_count,
+            skip_undecodable=skip_undecodable,
             seed=seed,
             threads=threads,
             device=device,
@@ -116,5 +127,5 @@ def _parse_assignment(text: str) -> tuple[str, Any]:
     name = name.replace("-", "_")
     try:
         return name, ast.literal_eval({"true": "True", "false": "False"}.get(value, value))
-    except (ValueError, SyntaxError):
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         return name, value

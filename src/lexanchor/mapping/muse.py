@@ -14,7 +14,7 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.mapping.normalization import Normalization, normalized_rows, normalizer, pivot_of
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.selection import JUDGED_WORDS, MappedSpace, hold_out
-from lexanchor.retrieval.seeds import to_dictionary
+from lexanchor.retrieval.seeds import to_dictionary, without
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +53,7 @@ def muse(
     settings: MuseSettings,
     *,
     validation: Ints | None = None,
+    rejected: Ints | None = None,
     trusted_seed: bool = False,
     mutual: bool = True,
     run: Run = ALL_CORES,
@@ -65,6 +66,7 @@ def muse(
         seed_pairs: (pairs, 2) rows that translate each other.
         settings: See `MuseSettings`.
         validation: Pairs on which the best round is chosen. Without them, the unsupervised criterion decides.
+        rejected: Pairs that no induced dictionary may hold.
         trusted_seed: Whether the seed is a real dictionary, so that part of it can stand in for `validation`.
         mutual: Refine on pairs found from both sides, or else on all forward pairs.
         run: The means.
@@ -91,6 +93,7 @@ def muse(
         run.callback(Progress("Refining", step + 1, settings.refinements + 1))
         if step < settings.refinements:
             induced = (space.mutual_pairs if mutual else space.forward_pairs)(settings.max_rank)
+            induced = induced if rejected is None else without(induced, rejected)
             pairs = induced if len(induced) else pairs
     moved = to_x.then(Multiply(solve(best_pairs)))
     return Alignment(

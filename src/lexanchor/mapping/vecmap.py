@@ -18,7 +18,7 @@ from lexanchor.mapping.normalization import normalized, normalized_rows, normali
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.reweighting import reweighting_maps
 from lexanchor.retrieval.csls import NEIGHBOURHOOD, mean_similarity
-from lexanchor.retrieval.seeds import to_dictionary
+from lexanchor.retrieval.seeds import no_pairs, to_dictionary, without
 
 _NOISY_WORDS_PER_DIMENSION = 32
 _FEW_WORDS_PER_DIMENSION = 20
@@ -67,12 +67,15 @@ def vecmap(
     run: Run = ALL_CORES,
     *,
     self_learning: bool = True,
+    rejected: Ints | None = None,
 ) -> Alignment:
     """Map both sides into a shared space, from (pairs, 2) rows that translate each other, or unsupervised for None.
 
-    After self-learning, the alignment's dictionary holds the pairs that were found from both sides.
+    After self-learning, the alignment's dictionary holds the pairs that were found from both sides. No induced
+    dictionary holds one of the `rejected` pairs.
     """
     check_same_dimension(source, target)
+    rejected = no_pairs() if rejected is None else rejected
     to_x, to_z = normalizer(source.matrix, "center"), normalizer(target.matrix, "center")
 
     def paired(pairs: Ints) -> tuple[Floats, Floats]:
@@ -85,10 +88,11 @@ def vecmap(
             run.callback(Progress("Comparing similarity distributions", 0, 1))
             words = min(settings.init_vocabulary, len(source), len(target))
             pairs = _unsupervised_pairs(to_x.apply(source.matrix[:words]), to_z.apply(target.matrix[:words]), run)
+            pairs = without(pairs, rejected)
             run.callback(Progress("Comparing similarity distributions", 1, 1))
         if self_learning:
             x, z = to_x.apply(source.matrix[: settings.vocabulary]), to_z.apply(target.matrix[: settings.vocabulary])
-            learner = _SelfLearning(x, z, settings, np.random.default_rng(run.seed), run, history)
+            learner = _SelfLearning(x, z, rejected, settings, np.random.default_rng(run.seed), run, history)
             pairs = learner.learn(orthogonal_map(*paired(pairs)))
         source_matrix, target_matrix = reweighting_maps(*paired(pairs))
     if self_learning:
@@ -151,6 +155,7 @@ class _SelfLearning:
 
     x: Floats
     z: Floats
+    rejected: Ints
     settings: VecMapSettings
     rng: np.random.Generator
     run: Run
@@ -183,6 +188,7 @@ class _SelfLearning:
         waited = 0
         while waited < patience:
             pairs, objective = induce(x @ rotation, z, keep, self.rng, self.run)
+            pairs = without(pairs, self.rejected)
             rotation = orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]])
             best, waited = (objective, 0) if objective - best >= self.settings.threshold else (best, waited + 1)
             self.history.append(

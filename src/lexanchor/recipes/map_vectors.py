@@ -23,11 +23,12 @@ from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary, 
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.mapping.custom import MappingFunction
 from lexanchor.mapping.diagnosis import diagnosed
 from lexanchor.mapping.names import Init, Sides
 from lexanchor.mapping.plans import Plan, make_plan
 from lexanchor.mapping.selection import JUDGED_WORDS, MappedSpace
-from lexanchor.retrieval.seeds import dictionary_pairs, seed_pairs
+from lexanchor.retrieval.seeds import dictionary_pairs, known_pairs, rejected_pairs, seed_pairs
 from lexanchor.text.lemmatizers import portable
 
 # Maps are fitted on this many frequent words of each side, as in the papers. They move any number.
@@ -37,7 +38,7 @@ FITTED_WORDS = 200_000
 def map_vectors(
     source: Vectors | PathLike,
     target: Vectors | PathLike,
-    method: str = "vecmap",
+    method: str | MappingFunction = "vecmap",
     *,
     init: Init | None = None,
     dictionary: DictionaryLike = None,
@@ -52,23 +53,30 @@ def map_vectors(
     search_vocab: int = DEFAULT_SEARCH_VOCAB,
     rerank: bool = False,
     encoding: str = "utf-8",
+    src_encoding: str | None = None,
+    tgt_encoding: str | None = None,
+    dictionary_encoding: str | None = None,
     ignore_header_count: bool = False,
+    skip_undecodable: bool = False,
     seed: int = 0,
     threads: int | None = None,
     device: Device = "cpu",
     callback: Callback = ignore,
 ) -> Alignment:
-    """Align two sets of word vectors with a linear map. Warns if a dictionary-free score says that it failed.
+    """Align two sets of word vectors with a linear map. The result's `diagnosis` says whether that worked.
 
     Args:
         source: Vectors, a vector file or a vectors folder, most frequent word first.
         target: The same, of the same dimension.
-        method: "procrustes", "vecmap", "muse", "rcsls" or "icp".
+        method: "procrustes", "vecmap", "muse", "rcsls", "icp", or a function `(source, target, pairs)`. That gets
+            two `Vectors` and the seed as an (n, 2) array of their rows. It returns a matrix W for
+            `source.matrix @ W`, a `Transform`, a pair of those for the two sides, or an `Alignment`. Without the
+            third parameter it is unsupervised.
         init: Seed from "identical" words, "numerals", or "none", which without a dictionary is unsupervised.
             The default is "none" with a dictionary and for ICP, else "identical".
-        dictionary: Seed pairs to add: a `Dictionary`, a path, or several.
+        dictionary: Seed pairs to add: a `Dictionary`, a path, or several. Its rejected pairs are never learnt from.
         self_learning: Whether VecMap and MUSE induce new dictionaries. They do by default, except for VecMap
-            seeded by a dictionary alone.
+            seeded by a dictionary alone that has a word for each dimension.
         validation: Pairs that choose MUSE's round and RCSLS's step size. Their P@1 is reported for any method.
         settings: The method's settings, or a mapping of those that differ from the defaults.
         src_lang: The source's language code, such as "es".
@@ -79,25 +87,37 @@ def map_vectors(
         search_vocab: Look-ups take their candidates from this many frequent words.
         rerank: Also fit the reranker.
         encoding: Of all input files.
+        src_encoding: That of the source alone.
+        tgt_encoding: That of the target alone.
+        dictionary_encoding: That of `dictionary` and `validation` alone.
         ignore_header_count: Read the vectors that a file has, whatever its header says.
+        skip_undecodable: Leave out a vector file's rows whose word is cut in mid-letter.
         seed: Random seed.
         threads: None for all cores.
         device: "cuda" runs the neighbour searches on a GPU.
         callback: Receives progress.
 
     Raises:
-        InputError: The options do not go together, an input is unusable, or the seed is empty.
+        InputError: The options do not go together, an input is unusable, the seed is empty, or a function's
+            result is not a map of these vectors.
     """
     has_dictionary = dictionary is not None and dictionary not in ([], ())
     plan = make_plan(method, init, has_dictionary, self_learning, settings)
     _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, device)
     run = start_run(threads, device, seed, callback)
-    (given, verdicts), gold = read_guidance(dictionary, encoding=encoding), as_dictionary(validation, encoding)
+    given, verdicts = read_guidance(dictionary, encoding=dictionary_encoding or encoding)
+    gold = as_dictionary(validation, dictionary_encoding or encoding)
 
     def read(side: Literal[0, 1], words: int | None) -> Vectors:
         vectors = (source, target)[side]
         if not isinstance(vectors, Vectors):
-            vectors = read_vectors(vectors, encoding=encoding, max_vocab=words, ignore_header_count=ignore_header_count)
+            vectors = read_vectors(
+                vectors,
+                encoding=(src_encoding, tgt_encoding)[side] or encoding,
+                max_vocab=words,
+                ignore_header_count=ignore_header_count,
+                skip_undecodable=skip_undecodable,
+            )
         is_lemmatized = lemmatized in ("both", ("source", "target")[side])
         forms = (pair[side] for pair in chain(given.pairs, verdicts.rejected, gold.pairs))
         language = (src_lang, tgt_lang)[side]
@@ -119,7 +139,7 @@ def map_vectors(
         seed=given,
         verdicts=verdicts,
         search_vocab=search_vocab,
-        settings={"init": plan.init, "self_learning": plan.self_learning, "seed": seed, **fitted.settings},
+        settings={**fitted.settings, "seed": seed},
         inputs={name: prints for name, value in files.items() if (prints := _fingerprints(value))},
     )
     if rerank:
@@ -169,9 +189,9 @@ def _fit(
         run.callback(
             Note(f"The map is fitted on the {FITTED_WORDS:,} most frequent words of each side, and moves them all.")
         )
-    source, target = source.head(FITTED_WORDS), target.head(FITTED_WORDS)
     _check_values(source, "source")
     _check_values(target, "target")
+    source, target = source.head(FITTED_WORDS), target.head(FITTED_WORDS)
     pairs = seed_pairs(source, target, plan.init, given, verdicts)
     if len(pairs):
         run.callback(Note(f"The seed has {len(pairs):,} pairs."))
@@ -179,12 +199,15 @@ def _fit(
         raise InputError("The dictionary has no accepted pair to seed from. Add some, or give --init identical.")
     rank = min(len(np.unique(words)) for words in pairs.T)
     if 0 < rank < source.dim and not plan.self_learning:
-        warn(
-            f"A seed of {rank} different words cannot determine a map of {source.dim} dimensions. "
-            "Add pairs, or use --method vecmap --self-learning, which can start from a few."
-        )
+        too_few = f"A seed of {rank} different words cannot determine a map of {source.dim} dimensions."
+        if plan.may_self_learn:
+            run.callback(Note(f"{too_few} Self-learning will grow it."))
+            plan = replace(plan, self_learning=True)
+        else:
+            warn(f"{too_few} Add pairs, or use --method vecmap --self-learning, which can start from a few.")
     validation = _validation_pairs(gold, given, source, target)
-    alignment = diagnosed(plan.run(source, target, pairs, validation, run), run)
+    rejected = rejected_pairs(verdicts, source, target)
+    alignment = diagnosed(plan.run(source, target, pairs, rejected, validation, run), run)
     results: dict[str, float] = {}
     if validation is not None:
         x = alignment.source_transform.apply(source.matrix[:JUDGED_WORDS])
@@ -207,15 +230,16 @@ def _check_values(vectors: Vectors, side: str) -> None:
 def _validation_pairs(gold: Dictionary, given: Dictionary, source: Vectors, target: Vectors) -> Ints | None:
     if not gold.pairs:
         return None
-    if shared := set(gold.pairs) & set(given.pairs):
-        warn(f"{len(shared):,} validation pairs are in the seed too, which flatters their score. Keep the two apart.")
     pairs = dictionary_pairs(gold, source.head(JUDGED_WORDS), target.head(JUDGED_WORDS))
     if not len(pairs):
         raise InputError(
             f"No validation pair has both its words among the {JUDGED_WORDS:,} most frequent. "
             "Check that the source language is in the first column."
         )
-    return pairs
+    seen = np.isin(pairs[:, 0], known_pairs(given.pairs, source, target)[:, 0])
+    if seen.any():
+        warn(f"Left out {seen.sum():,} of {len(pairs):,} validation pairs, whose source word is in the seed too.")
+    return None if seen.all() else pairs[~seen]
 
 
 def _fingerprints(value: object) -> Any:
