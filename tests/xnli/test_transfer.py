@@ -10,6 +10,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, EsimSettings, InputError, TextSettings, Transform, Vectors
+from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.xnli.files import LABELS
 
 torch = pytest.importorskip("torch", reason="needs the 'xnli' extra")
@@ -100,6 +101,16 @@ def test_english_is_recognised_after_rescaling_rounding_and_reordering(score):
 def test_vectors_that_do_not_fit_are_refused(score, model, options, message):
     with pytest.raises(InputError, match=message):
         score(model, **options)
+
+
+def test_a_failed_model_says_so_unless_only_its_english_is_scored(cli, folder, files, score, tmp_path):
+    failed = replace(ANCHORED, diagnosis=Diagnosis("failed"))
+    with pytest.warns(lexanchor.InputWarning, match="failed to align"):
+        scores = score(failed)
+    assert scores.failed and "|alignment:failed|" in scores.signature
+    assert not score(failed, side="target").failed and "failed" not in score(ANCHORED).signature
+    lexanchor.save(failed, tmp_path / "model", threads=1)
+    assert "did not align" in cli("xnli", "evaluate", folder, tmp_path / "model", files[1], "--threads", 1).stdout
 
 
 def test_low_coverage_is_warned_of(score):

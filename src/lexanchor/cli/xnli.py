@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer, echo
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import progress_display, resume_hint, stderr
+from lexanchor.cli.map import SkipUndecodable
 from lexanchor.core.run import Device
 from lexanchor.core.text_settings import Tokenizer
 from lexanchor.mapping.names import Side
@@ -57,6 +58,7 @@ def train(
     language: _Language = None,
     tokenizer: _Tokenizer = None,
     encoding: _Encoding = "utf-8",
+    skip_undecodable: SkipUndecodable = False,
     threads: options.Threads = None,
     seed: options.Seed = 0,
     device: _Device = "cpu",
@@ -86,6 +88,7 @@ def train(
             language=language,
             tokenizer=tokenizer,
             encoding=encoding,
+            skip_undecodable=skip_undecodable,
             threads=threads,
             seed=seed,
             device=device,
@@ -109,6 +112,7 @@ def evaluate(
     language: _Language = None,
     tokenizer: _Tokenizer = None,
     encoding: _Encoding = "utf-8",
+    skip_undecodable: SkipUndecodable = False,
     threads: options.Threads = None,
     device: _Device = "cpu",
     as_json: options.Json = False,
@@ -124,6 +128,7 @@ def evaluate(
             unaligned=unaligned,
             tokenizer=tokenizer,
             encoding=encoding,
+            skip_undecodable=skip_undecodable,
             threads=threads,
             device=device,
             callback=callback,
@@ -134,4 +139,6 @@ def evaluate(
     skipped = f"; {scores.skipped:,} more have no gold label" if scores.skipped else ""
     echo(f"{'accuracy':<11}{scores.accuracy:6.2f}  of {scores.pairs:,} pairs are right{skipped}")
     echo(f"{'coverage':<11}{scores.coverage:6.2f}  of the tokens have a vector")
+    if scores.failed:
+        echo(f"{'failed':<11}the model did not align the two languages")
     echo(f"{'signature':<11}{scores.signature}")

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias, get_args
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import check_choice, check_integer, thread_count
+from lexanchor.core.checks import check_choice
 from lexanchor.core.errors import InputError, import_extra, warn
 from lexanchor.core.events import Callback, Note, ignore
-from lexanchor.core.run import Device
+from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Tokenizer
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
@@ -46,6 +46,7 @@ class XnliScores:
         skipped: The number left out for having no gold label.
         coverage: Per cent of the tokens that have a vector.
         language: The language scored, when known.
+        failed: Whether the vectors are those of a model that failed to align.
         signature: The settings and test file behind the scores.
     """
 
@@ -54,6 +55,7 @@ class XnliScores:
     skipped: int
     coverage: float
     language: str | None
+    failed: bool
     signature: str
 
     def as_dict(self) -> dict[str, Any]:
@@ -72,6 +74,7 @@ def train_xnli(
     language: str | None = None,
     tokenizer: Tokenizer | None = None,
     encoding: str = "utf-8",
+    skip_undecodable: bool = False,
     threads: int | None = None,
     seed: int = 0,
     device: Device = "cpu",
@@ -89,6 +92,7 @@ def train_xnli(
         language: Which rows to take from files of several languages; by default the vectors' language, or "en".
         tokenizer: Replaces the vectors' own, which a vector file does not record.
         encoding: Of the two files of pairs.
+        skip_undecodable: Leave out a vector file's rows whose word is cut in mid-letter.
         threads: None for all cores. On one CPU and number of threads, a seed gives the same result bit for bit.
         seed: The random seed.
         device: "cpu" or "cuda".
@@ -98,8 +102,7 @@ def train_xnli(
         InputError: PyTorch is missing, or an input or setting cannot be used.
         TrainingError: Training diverged.
     """
-    settings, threads = settings or EsimSettings(), thread_count(threads)
-    check_integer("seed", seed, 0, 2**63 - 1)
+    settings, run = settings or EsimSettings(), start_run(threads, device, seed, callback)
     given = {"english": english, "train": train, "dev": dev}
     paths = {name: path for name, path in given.items() if not isinstance(path, Alignment | Vectors)}
     if output is not None:
@@ -108,17 +111,15 @@ def train_xnli(
     _check_torch(device)
     from lexanchor.xnli.training import fit
 
-    model = _open(english)
+    model = _open(english, skip_undecodable)
     vectors = _declared(model if isinstance(model, Vectors) else model.target, language, tokenizer)
     dev_pairs, train_pairs = (read_nli(path, vectors.text.language or "en", encoding) for path in (dev, train))
     inputs = {name: fingerprint(path) for name, path in paths.items()}
     centring = normalizer(vectors.matrix, "center")
-    training = _encode(train_pairs, train, vectors, centring, settings, callback)
-    development = _encode(dev_pairs, dev, vectors, centring, settings, callback)
+    training = _encode(train_pairs, train, vectors, centring, settings, run)
+    development = _encode(dev_pairs, dev, vectors, centring, settings, run)
     callback(Note(f"Training on {len(training):,} pairs; {training.coverage:.1f}% of their tokens have a vector."))
-    weights, history = fit(
-        training, development, settings, threads=threads, seed=seed, device=device, callback=callback
-    )
+    weights, history = fit(training, development, settings, run)
     classifier = NliClassifier(
         settings=settings,
         weights=weights,
@@ -144,6 +145,7 @@ def evaluate_xnli(
     unaligned: bool = False,
     tokenizer: Tokenizer | None = None,
     encoding: str = "utf-8",
+    skip_undecodable: bool = False,
     threads: int | None = None,
     device: Device = "cpu",
     callback: Callback = ignore,
@@ -159,6 +161,7 @@ def evaluate_xnli(
         unaligned: Accept plain vectors that are not the classifier's English, as a control.
         tokenizer: Replaces the vectors' own, which a vector file does not record.
         encoding: Of the file of pairs.
+        skip_undecodable: Leave out a vector file's rows whose word is cut in mid-letter.
         threads: None for all cores.
         device: "cpu" or "cuda".
         callback: Receives progress.
@@ -166,23 +169,29 @@ def evaluate_xnli(
     Raises:
         InputError: PyTorch is missing, an input cannot be used, or the model has another English or no pivot space.
     """
-    threads = thread_count(threads)
+    run = start_run(threads, device, callback=callback)
     check_choice("side", side, get_args(Side))
     _check_torch(device)
     from lexanchor.xnli.training import predict
 
     if not isinstance(classifier, NliClassifier):
         classifier = load_classifier(classifier)
-    vectors, transform, role = _plugged_in(classifier, _open(model), side, unaligned)
+    model = _open(model, skip_undecodable)
+    vectors, transform = _plugged_in(classifier, model, side, unaligned)
+    aligned = model if isinstance(model, Alignment) and side == "source" else None
+    is_english = aligned is None and not unaligned
+    diagnosis = None if aligned is None else aligned.diagnosis
+    failed = diagnosis is not None and diagnosis.failed
+    if diagnosis and failed:
+        warn(f"{diagnosis.summary} {diagnosis.advice}".strip())
     vectors = _declared(vectors, language, tokenizer)
-    pairs = read_nli(test, vectors.text.language or ("en" if role == "english" else None), encoding)
-    encoded = _encode(pairs, test, vectors, transform, classifier.settings, callback)
-    labels = predict(
-        classifier.weights, classifier.settings, encoded, threads=threads, device=device, callback=callback
-    )
+    pairs = read_nli(test, vectors.text.language or ("en" if is_english else None), encoding)
+    encoded = _encode(pairs, test, vectors, transform, classifier.settings, run)
+    labels = predict(classifier.weights, classifier.settings, encoded, run)
     language = pairs.language or vectors.text.language
     signature = {
-        "vectors": role,
+        "vectors": aligned.method if aligned else "english" if is_english else "unaligned",
+        **({"alignment": "failed"} if failed else {}),
         "lang": language or "unknown",
         "tok": vectors.text.tokenizer,
         "max_tokens": classifier.settings.max_tokens,
@@ -195,33 +204,33 @@ def evaluate_xnli(
         skipped=pairs.skipped,
         coverage=encoded.coverage,
         language=language,
+        failed=failed,
         signature="|".join(f"{name}:{value}" for name, value in signature.items()),
     )
 
 
 def _check_torch(device: Device) -> None:
-    check_choice("device", device, get_args(Device))
     import_extra("torch", "xnli", "The XNLI classifier")
     from lexanchor.xnli.training import check_device
 
     check_device(device)
 
 
-def _open(model: ModelLike) -> Alignment | Vectors:
+def _open(model: ModelLike, skip_undecodable: bool) -> Alignment | Vectors:
     if not isinstance(model, Alignment | Vectors):
-        model = models.load(model) if Path(model).is_dir() else read_vectors(model)
+        model = models.load(model) if Path(model).is_dir() else read_vectors(model, skip_undecodable=skip_undecodable)
     if isinstance(model, Alignment) and model.pivot_transform is None:
         raise InputError(
             f"This {model.method} model has no pivot space: it moves the English vectors too, so a classifier trained "
-            "on them would not fit. Use a model from train, or from map with muse, procrustes, rcsls or icp."
+            "on them would not fit. Use a model from train, or from a map that leaves the target alone, such as muse."
         )
     return model
 
 
 def _plugged_in(
     classifier: NliClassifier, model: Alignment | Vectors, side: Side, unaligned: bool
-) -> tuple[Vectors, Transform, str]:
-    """Return the vectors to score with, what takes them to the network's input, and their name in the signature."""
+) -> tuple[Vectors, Transform]:
+    """Return the vectors to score with, and what takes them to the network's input."""
     if unaligned:
         if isinstance(model, Alignment):
             raise InputError("--unaligned is for one language's own vectors, not a model. Give those, from embed.")
@@ -230,7 +239,7 @@ def _plugged_in(
                 f"These vectors have {model.dim} dimensions, and the classifier reads {classifier.dim}. "
                 "Use vectors of that size."
             )
-        return model, classifier.normalizer, "unaligned"
+        return model, classifier.normalizer
     english = model if isinstance(model, Vectors) else model.target
     if difference := english_difference(classifier, english):
         subject, remedy = (
@@ -240,9 +249,9 @@ def _plugged_in(
         )
         raise InputError(f"{subject} are not the English that the classifier was trained on: {difference}. {remedy}")
     if isinstance(model, Vectors) or side == "target":
-        return english, classifier.normalizer, "english"
+        return english, classifier.normalizer
     assert model.pivot_transform is not None
-    return model.source, model.pivot_transform.then(*classifier.normalizer.steps), model.method
+    return model.source, model.pivot_transform.then(*classifier.normalizer.steps)
 
 
 def _declared(vectors: Vectors, language: str | None, tokenizer: Tokenizer | None) -> Vectors:
@@ -253,9 +262,9 @@ def _declared(vectors: Vectors, language: str | None, tokenizer: Tokenizer | Non
 
 
 def _encode(
-    pairs: NliPairs, path: PathLike, vectors: Vectors, transform: Transform, settings: EsimSettings, callback: Callback
+    pairs: NliPairs, path: PathLike, vectors: Vectors, transform: Transform, settings: EsimSettings, run: Run
 ) -> EncodedPairs:
-    encoded = encode_pairs(pairs, vectors, transform, settings.max_tokens, Path(path).name, callback)
+    encoded = encode_pairs(pairs, vectors, transform, settings.max_tokens, Path(path).name, run.callback)
     if encoded.coverage < _LOW_COVERAGE:
         warn(
             f"Only {encoded.coverage:.0f}% of the tokens in {path} have a vector. "
