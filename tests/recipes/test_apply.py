@@ -53,6 +53,14 @@ def test_vectors_that_the_map_was_not_fitted_for_are_refused(alignment, vectors,
         lexanchor.apply(alignment, vectors, side=side)
 
 
+def test_the_wrong_side_is_told_from_moved_vectors_that_lie_on_it():
+    rotated = lexanchor.map_vectors(SOURCE, TARGET, "procrustes", threads=1)
+    with pytest.raises(InputError, match="--side target"):
+        lexanchor.apply(rotated, TARGET)
+    with pytest.raises(InputError, match="moved already"):
+        lexanchor.apply(rotated, lexanchor.apply(rotated, SOURCE))
+
+
 @pytest.mark.parametrize("again", ["source", "target"])
 @pytest.mark.parametrize(("side", "vectors"), [("source", SOURCE), ("target", rare(TARGET))])
 def test_vectors_are_not_moved_twice(alignment, side, vectors, again):

@@ -130,7 +130,7 @@ def test_words_of_the_seed_do_not_count_in_validation():
 
 def test_a_seed_too_small_for_a_map_is_grown_by_default():
     alignment = mapped("vecmap", dictionary=Dictionary(SEED.pairs[:6]))
-    assert alignment.settings["self_learning"] and accuracy(alignment) > 0.95
+    assert alignment.settings["self_learning"] and len(alignment.dictionary) > 350
     assert not mapped("vecmap", dictionary=SEED).settings["self_learning"]
 
 

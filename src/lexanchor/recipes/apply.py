@@ -81,14 +81,19 @@ def _check_fit(alignment: Alignment, vectors: Vectors, side: Side) -> None:
     same = _same_direction(transform.apply(vectors.matrix[rows]), transform.apply(own.matrix[own_rows]))
     if len(rows) and same.all():
         return
+    # In a close alignment both causes fit the words that the languages share, so the one that fits more words wins.
+    causes = {}
     for name, (stored, its_transform) in sides.items():
         found, stored_rows = _shared_rows(vectors, stored)
         given, untouched = vectors.matrix[found], stored.matrix[stored_rows]
-        if _mostly_same(given, untouched):
-            if name != side:
-                raise InputError(f"These are the model's {name} vectors, not its {side}. Give --side {name}.")
-        elif _mostly_same(given, its_transform.apply(untouched)):
-            raise InputError(f"These {name} vectors are moved already. Use them as they are, or give the originals.")
+        if name != side:
+            wrong_side = f"These are the model's {name} vectors, not its {side}. Give --side {name}."
+            causes[wrong_side] = _matches(given, untouched)
+        if not _matches(given, untouched):
+            moved = f"These {name} vectors are moved already. Use them as they are, or give the originals."
+            causes[moved] = _matches(given, its_transform.apply(untouched))
+    if any(causes.values()):
+        raise InputError(max(causes, key=causes.__getitem__))
     if len(rows):
         raise InputError(
             f"The map was not fitted for these vectors: {np.count_nonzero(~same):,} of {len(rows):,} words compared "
@@ -111,5 +116,7 @@ def _same_direction(rows: Floats, others: Floats) -> np.ndarray:
     return np.asarray(np.linalg.norm(unit_rows(rows) - unit_rows(others), axis=1) <= _SAME_WITHIN)
 
 
-def _mostly_same(rows: Floats, others: Floats) -> bool:
-    return rows.shape == others.shape and 2 * int(_same_direction(rows, others).sum()) > len(rows)
+def _matches(rows: Floats, others: Floats) -> int:
+    """Return how many rows point the same way as their counterparts, or 0 unless most do."""
+    count = int(_same_direction(rows, others).sum()) if rows.shape == others.shape else 0
+    return count if 2 * count > len(rows) else 0
