@@ -75,5 +75,5 @@ def test_an_input_whose_name_is_not_utf8_is_recorded():
 def test_piped_results_are_utf8_whatever_the_locale(encoding):
     command = [sys.executable, "-m", "lexanchor", "translate", "model"]
     environment = os.environ | {"PYTHONIOENCODING": encoding}
-    printed = subprocess.run(command, input="año 漢".encode(), env=environment, capture_output=True, check=True).stdout
+    printed = subprocess.run(command, input="año\n漢".encode(), env=environment, capture_output=True, check=True).stdout
     assert [line.split("\t")[1] for line in printed.decode().splitlines()] == ["año", "漢"]

@@ -51,7 +51,9 @@ def test_only_its_own_files_are_replaced_and_only_together(tmp_path, alignment):
     with pytest.raises(InputError, match="--overwrite"):
         lexanchor.export(alignment, tmp_path)
     with pytest.raises(InputError, match="not finite"):
-        lexanchor.export(replace(alignment, target_transform=scaling(np.nan)), tmp_path, overwrite=True)
+        lexanchor.export(
+            replace(alignment, target=Vectors(["sun", "river"], np.nan * TARGET)), tmp_path, overwrite=True
+        )
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == before
     lexanchor.export(alignment, tmp_path, overwrite=True)
     assert (tmp_path / "notes.txt").read_text() == "mine"

@@ -31,9 +31,9 @@ def apply(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Move new vectors with a model's mapping, normalisation included."""
-    format = output_format(output, format)
     check_not_input(output, (model, vectors))
     check_output(output, overwrite, folder=format == "folder")
+    format = output_format(output, format)
     moved = lexanchor.apply(
         load_model(model),
         vectors,

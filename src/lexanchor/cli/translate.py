@@ -1,7 +1,8 @@
 """`lexanchor translate`."""
 
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -11,64 +12,93 @@ from rich.table import Table
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import stderr
+from lexanchor.core.checks import check_integer
 from lexanchor.core.entries import Entry
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.formats.folders.models import load_model
 
 
 def translate(
     model: options.Model,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD]...", help="By default, those on standard input.")
+        list[str] | None, typer.Argument(metavar="[WORD]...", help="By default, each line of standard input.")
     ] = None,
     k: options.CandidateCount = 1,
     reverse: options.Reverse = False,
     retrieval: options.RetrievalName = None,
     lemmatize_output: options.LemmatizeOutput = False,
     lemmatizer: options.LemmatizerName = None,
+    guesses: Annotated[
+        bool, typer.Option("--guesses", help="When piped, print guesses at unknown words too, marked in column 4.")
+    ] = False,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Translate words. When piped, print source, translation and score, tab-separated."""
+    check_integer("k", k, 1, sys.maxsize)
     alignment = load_model(model)
+    failed = bool(warn_if_failed(alignment))
+    guesses = guesses or sys.stdout.isatty()
     answered = False
-    for batch in [words] if words else _typed_words(encoding):
+    for lines in [words] if words else _typed_lines(encoding):
+        # A tab or a line break inside a query would shift the columns.
+        queries = [re.sub(r"[ \t\r\n]+", " ", line.strip()) for line in lines if line.strip()]
         entries = lexanchor.translate(
             alignment,
-            batch,
+            queries,
             k,
             reverse=reverse,
             retrieval=retrieval,
             lemmatize_output=lemmatize_output,
             lemmatizer=lemmatizer,
         )
-        print_entries(entries)
-        answered |= not entries or any(entry.candidates for entry in entries)
+        print_entries(entries, guesses=guesses, failed=failed)
+        answered |= not entries or any(entry.candidates and (guesses or not entry.fallback) for entry in entries)
     if not answered:
         raise typer.Exit(1)
 
 
-def _typed_words(encoding: str) -> Iterable[list[str]]:
+def _typed_lines(encoding: str) -> Iterable[list[str]]:
     """Yield each line at once from a terminal, and all lines together from a pipe."""
     if sys.stdin.isatty():
-        stderr.print("Type words to translate; Ctrl-D ends.")
-        return (line.split() for line in sys.stdin)
+        stderr.print("Type a word or phrase on each line; Ctrl-D ends.")
+        return ([line] for line in sys.stdin)
     try:
-        return [sys.stdin.buffer.read().decode(encoding).removeprefix("\ufeff").split()]
+        return [sys.stdin.buffer.read().decode(encoding).removeprefix("\ufeff").splitlines()]
     except (UnicodeError, LookupError) as error:
         raise lexanchor.InputError(f"Standard input is not {encoding} text. Name its --encoding.") from error
 
 
-def print_entries(entries: Sequence[Entry]) -> None:
-    """Print a table on a terminal and plain lines elsewhere. Unknown words are named on stderr."""
+def print_entries(entries: Sequence[Entry], *, guesses: bool = False, failed: bool = False) -> None:
+    """Print a table on a terminal and plain lines elsewhere. Unknown words are named on stderr.
+
+    Lines have three columns, and a fourth for notes if they may hold `guesses` or come from a `failed` model.
+    """
     for entry in entries:
         if not entry.known:
-            through = f" through '{entry.via}'" if entry.via else ""
-            guess = f"; guessed by {entry.fallback}{through}" if entry.fallback else ""
-            stderr.print(f"Not in the vocabulary: {entry.word}{guess}", style="yellow")
-    rows = [(entry, candidate) for entry in entries for candidate in entry.candidates]
+            guess = f"; '{entry.candidates[0].word}' is a {_guess_note(entry)}" if entry.fallback else ""
+            hint = " (to look up several words, put each on its own line)" if " " in entry.word else ""
+            stderr.print(f"Not in the vocabulary: {entry.word}{hint}{guess}", style="yellow")
     if not sys.stdout.isatty():
-        sys.stdout.writelines(f"{entry.word}\t{each.word}\t{each.score:.4f}\n" for entry, each in rows)
-    elif rows:
+        columns = 4 if guesses or failed else 3
+        sys.stdout.writelines("\t".join(row[:columns]) + "\n" for row in _rows(entries, guesses, failed))
+    elif entries:
         table = Table("word", "translation", "score", "", box=None)
-        for entry, each in rows:
-            table.add_row(entry.word, each.word, f"{each.score:.3f}", f"by {entry.fallback}" if entry.fallback else "")
+        for row in _rows(entries, True, failed):
+            table.add_row(*row)
         Console(markup=False, emoji=False).print(table)
+
+
+def _rows(entries: Sequence[Entry], guesses: bool, failed: bool) -> Iterator[tuple[str, str, str, str]]:
+    """Yield word, translation, score and note; at least once for each entry."""
+    for entry in entries:
+        shown = entry.candidates if guesses or not entry.fallback else ()
+        status = _guess_note(entry) if shown and entry.fallback else "" if shown or entry.known else "unknown"
+        note = "; ".join(filter(None, (status, "failed model" * failed)))
+        if not shown:
+            yield entry.word, "", "", note
+        for candidate in shown:
+            yield entry.word, candidate.word, f"{candidate.score:.4f}", note
+
+
+def _guess_note(entry: Entry) -> str:
+    return f"guess by {entry.fallback}" + (f" through '{entry.via}'" if entry.via else "")

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer
-from lexanchor.core.errors import InputError, warn
+from lexanchor.core.errors import InputError
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints, PathLike
 from lexanchor.core.vectors import Vectors
@@ -60,8 +61,7 @@ def apply(
         )
     vectors = vectors.head(max_vocab)
     _check_fit(alignment, vectors, side)
-    if alignment.diagnosis is not None and alignment.diagnosis.failed:
-        warn(f"{alignment.diagnosis.summary} {alignment.diagnosis.advice}".strip())
+    warn_if_failed(alignment)
     transform = alignment.source_transform if side == "source" else alignment.target_transform
     # Output vectors belong to the old space.
     return replace(vectors, matrix=transform.apply(vectors.matrix), outputs=None)

@@ -10,6 +10,7 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice
 from lexanchor.core.errors import InputError, import_extra, warn
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Tokenizer
 from lexanchor.core.transform import Transform
@@ -180,10 +181,7 @@ def evaluate_xnli(
     vectors, transform = _plugged_in(classifier, model, side, unaligned)
     aligned = model if isinstance(model, Alignment) and side == "source" else None
     is_english = aligned is None and not unaligned
-    diagnosis = None if aligned is None else aligned.diagnosis
-    failed = diagnosis is not None and diagnosis.failed
-    if diagnosis and failed:
-        warn(f"{diagnosis.summary} {diagnosis.advice}".strip())
+    failed = aligned is not None and bool(warn_if_failed(aligned))
     vectors = _declared(vectors, language, tokenizer)
     pairs = read_nli(test, vectors.text.language or ("en" if is_english else None), encoding)
     encoded = _encode(pairs, test, vectors, transform, classifier.settings, run)
