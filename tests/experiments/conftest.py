@@ -67,7 +67,7 @@ class Bench:
 
     def models(self):
         """Return the bytes of each cached model's source vectors, by key."""
-        return {path.parts[-4]: path.read_bytes() for path in self.cache.glob("*/model/source/matrix.npy")}
+        return {path.parts[-2]: lexanchor.load(path).source.matrix.tobytes() for path in self.cache.glob("*/model")}
 
 
 @pytest.fixture

@@ -1,13 +1,18 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from languages import GOLD, SHARED, SOURCE, TARGET
 
 import lexanchor
-from lexanchor.experiments import actions
+from lexanchor.core.diagnosis import Diagnosis
+from lexanchor.experiments import actions, steps, training_actions
+from lexanchor.experiments.cache import Means, perform
+from lexanchor.recipes.table import RECIPES
+from lexanchor.text import lemma_libraries
 from lexanchor.training.checkpoints import FolderCheckpoints
 
 
@@ -27,10 +32,10 @@ def model_of(bench, results, label):
 def test_shared_steps_run_once_and_the_table_holds_their_scores(reference):
     bench, results = reference
     trained = [action for action in done(results) if action != "evaluate"]
-    assert trained == ["encode", "embed", "encode", "embed", "map", "anchor", "restart"]
+    assert trained == ["encode", "embed", "encode", "embed", "map", "train", "train"]
     assert all(step["cpu_seconds"] >= 0 for step in results.steps)
     row = read_csv(results.folder / "main.csv")[2]
-    model = model_of(bench, results, "restart anchored, xx-yy, seed 0")
+    model = model_of(bench, results, "train anchored, xx-yy, seed 0")
     forward = lexanchor.evaluate(model, bench.folder / "xx-yy.test.txt").p_at_1_copy
     reverse = lexanchor.evaluate(model, bench.folder / "yy-xx.test.txt", reverse=True).p_at_1_copy
     assert forward > 95
@@ -42,10 +47,117 @@ def test_shared_steps_run_once_and_the_table_holds_their_scores(reference):
     assert (model.settings["runs"], model.settings["seed_pairs"], model.seed.pairs) == (2, SHARED, [])
 
 
-def test_a_first_run_is_what_train_gives(reference, corpora):
-    settings = lexanchor.TrainSettings(recipe="anchoring", dim=32, window=2, sample=0, epochs=3, runs=1, reinductions=4)
-    trained = lexanchor.train(*corpora, settings, threads=1)
-    assert np.array_equal(model_of(*reference, "anchor once, xx-yy, seed 0").source.matrix, trained.source.matrix)
+def assert_same(model, other):
+    assert model.dictionary.pairs == other.dictionary.pairs
+    for sides in zip(model.sides(), model.transforms(), other.sides(), other.transforms(), strict=True):
+        assert np.array_equal(sides[1].apply(sides[0].matrix), sides[3].apply(sides[2].matrix))
+
+
+SMALL = {"dim": 32, "window": 2, "sample": 0, "epochs": 3}
+
+
+@pytest.mark.parametrize(
+    ("system", "settings"),
+    [
+        ('method = "anchoring"', {"recipe": "anchoring", "runs": 2, "reinductions": 4}),
+        (
+            'method = "anchoring", init = "mapping", supervised = true, settings = { runs = 1 }',
+            {"recipe": "anchoring", "init": "mapping", "runs": 1, "reinductions": 4},
+        ),
+        ('method = "tuned-1", settings = { dim = 32, window = 2, sample = 0, epochs = 3 }', {"recipe": "tuned-1"}),
+        (
+            'method = "joint-align", settings = { dim = 4, window = 2, sample = 0, epochs = 1 }',
+            {"recipe": "joint-align", "dim": 4, "epochs": 1},
+        ),
+    ],
+    ids=["restarts", "mapping", "tuned-1", "joint-align"],
+)
+def test_a_recipe_gives_what_train_gives(warm, corpora, system, settings):
+    results = warm.run(edits={'{ method = "procrustes", supervised = true }': f"{{ {system} }}"})
+    assert results.failures == {}
+    options = {"src_lang": "xx", "tgt_lang": "yy", "threads": 1}
+    seed = warm.folder / "xx-yy.train.txt" if "supervised" in system else None
+    trained = lexanchor.train(*corpora, lexanchor.TrainSettings(**SMALL | settings), dictionary=seed, **options)
+    assert_same(model_of(warm, results, "train mapped, xx-yy, seed 0"), trained)
+
+
+def test_a_mapping_gives_what_map_vectors_gives(reference, corpora):
+    sides = [lexanchor.embed(corpus, lexanchor.SkipGramSettings(**SMALL), threads=1) for corpus in corpora]
+    mapped = lexanchor.map_vectors(*sides, "procrustes", dictionary=reference[0].folder / "xx-yy.train.txt", threads=1)
+    assert_same(model_of(*reference, "map mapped, xx-yy, seed 0"), mapped)
+
+
+def test_a_new_recipe_needs_only_its_line_of_the_table(warm, monkeypatch):
+    monkeypatch.setitem(RECIPES, "mine", RECIPES["anchoring"])
+    results = warm.run(edits={'"anchoring", settings': '"mine", settings'})
+    assert model_of(warm, results, "train once, xx-yy, seed 0").method == "mine"
+
+
+def test_another_version_of_lexanchor_is_served_nothing(warm, monkeypatch):
+    monkeypatch.setattr(steps, "__version__", "99")
+    assert {step["status"] for step in warm.run(dry_run=True).steps} == {"to do"}
+
+
+@pytest.mark.parametrize(
+    ("library", "edits", "unaffected"),
+    [
+        ("sacremoses", {'"xx.txt"': '"xx.txt", tokenizer = "moses"'}, set()),
+        ("rjieba", {'"xx.txt"': '"xx.txt", tokenizer = "jieba"'}, {"encode yy", "embed yy"}),
+        ("opencc", {'"xx.txt"': '"xx.txt", chinese = "simplified"'}, {"encode yy", "embed yy"}),
+        (
+            "simplemma",
+            {"supervised = true": 'retrieval = "rerank"', ', "once", "anchored"': ""},
+            {"encode xx", "embed xx", "encode yy", "embed yy"},
+        ),
+    ],
+)
+def test_a_librarys_version_is_in_the_keys_of_what_it_decides(bench, monkeypatch, library, edits, unaffected):
+    before = {step["key"] for step in bench.run(edits=edits, dry_run=True).steps}
+    version = steps._version
+    monkeypatch.setattr(steps, "_version", lambda name: "99" if name == library else version(name))
+    after = bench.run(edits=edits, dry_run=True).steps
+    assert {step["step"].split(",")[0] for step in after if step["key"] in before} == unaffected
+
+
+def test_the_lemmatisers_version_is_in_the_keys_of_what_it_lemmatises(bench, monkeypatch):
+    (bench.folder / "xx-yy.test.txt").rename(bench.folder / "xx-en.test.txt")
+    more = '[languages.en]\ncorpus = "yy.txt"\n[tables.lemmas]\nsystems = ["once"]\npairs = ["xx-en"]\n'
+    more += 'lemmatize = ["none", "pre", "post"]'
+    before = {step["key"] for step in bench.run(more, tables=["lemmas"], dry_run=True).steps}
+    monkeypatch.setattr(lemma_libraries, "version_of", lambda name: "99")
+    after = bench.run(more, tables=["lemmas"], dry_run=True).steps
+    changed = [step["step"].split()[0] for step in after if step["key"] not in before]
+    assert changed == ["encode", "embed", "train", "evaluate", "evaluate"]
+
+
+def test_a_worker_with_other_versions_keeps_nothing(tmp_path):
+    (tmp_path / "locks").mkdir()
+    step = steps.Step("map", "map", {}, versions={"lexanchor": "0.0"})
+    assert "began with lexanchor 0.0" in perform(step, Means(tmp_path, 1, "cpu", 1)).error
+    assert [path.name for path in tmp_path.iterdir()] == ["locks"]
+
+
+def test_every_figure_from_a_failed_model_is_marked(warm, monkeypatch):
+    def failing(*arguments, **options):
+        return replace(lexanchor.map_vectors(*arguments, **options), diagnosis=Diagnosis("failed"))
+
+    monkeypatch.setattr(training_actions, "map_vectors", failing)
+    more = """
+        [tables.test]
+        kind = "lemma-test"
+        systems = ["mapped"]
+        [tables.figure]
+        kind = "curves"
+        systems = ["once"]
+        baseline = "mapped"
+    """
+    results = warm.run(more, {"supervised = true": 'supervised = true, init = "identical"'})
+    assert [row["failed_to_align"] for row in read_csv(results.folder / "main.csv")] == ["xx→yy; yy→xx; avg", "", ""]
+    assert {name: table.count("‡") for name, table in results.tables.items()} == {"main": 3, "test": 1, "figure": 1}
+    assert "failed to align" in results.tables["main"]
+    assert "mapped (failed to align)" in (results.folder / "figure.svg").read_text(encoding="utf-8")
+    assert all(run["failed_to_align"] == (run["system"] == "mapped") for run in results.runs)
+    assert not any("judged on lemmas" in step["message"] for step in results.steps)
 
 
 def test_names_threads_and_spelled_out_defaults_are_in_no_key(warm):
@@ -56,14 +168,14 @@ def test_names_threads_and_spelled_out_defaults_are_in_no_key(warm):
 
 
 def test_an_edit_recomputes_only_what_it_changes(warm):
-    assert done(warm.run(edits={"runs = 2": "runs = 3"})) == ["restart", "evaluate", "evaluate"]
+    assert done(warm.run(edits={"runs = 2": "runs = 3"})) == ["train", "evaluate", "evaluate"]
     with (warm.folder / "yy-xx.test.txt").open("a") as file:
         file.write(f"{TARGET[0]}\t{SOURCE[0]}\n")
     assert done(warm.run()) == ["evaluate"] * 3
 
 
 def test_deleted_models_are_not_rebuilt_for_scores_that_are_kept(warm, reference):
-    for folder in warm.cache.glob("restart-*"):
+    for folder in warm.cache.glob("train-*"):
         shutil.rmtree(folder)
     results = warm.run()
     assert (done(results), results.tables) == ([], reference[1].tables)
@@ -85,7 +197,7 @@ def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, re
     assert [row["avg"] == "not run" for row in rows] == [False, True, True]
     events = []
     results = bench.run(callback=events.append)
-    assert [event.step for event in events if isinstance(event, lexanchor.Reinduction)] == [3, 4, 1, 2, 3, 4]
+    assert [event.step for event in events if isinstance(event, lexanchor.Reinduction)] == [3, 4] + [1, 2, 3, 4] * 2
     assert (results.tables, bench.models()) == (reference[1].tables, reference[0].models())
     assert not list(bench.cache.glob("*.unfinished"))
 
@@ -126,7 +238,7 @@ def test_tables_and_systems_can_be_left_out(bench):
     results = bench.run('[tables.few]\nsystems = ["once", "mapped"]', tables=["few"], skip=["once"])
     assert list(results.tables) == ["few"]
     assert "| once | not run |" in results.tables["few"]
-    assert "anchor" not in done(results)
+    assert "train" not in done(results)
 
 
 def test_seed_sizes_and_curves_come_from_the_same_models(warm):
@@ -144,7 +256,9 @@ def test_seed_sizes_and_curves_come_from_the_same_models(warm):
         baseline = "mapped"
     """
     results = warm.run(more)
-    assert (done(results).count("anchor"), done(results).count("restart")) == (2, 2)
+    assert done(results).count("train") == 2
+    model = model_of(warm, results, "train induced, xx-yy, seed 0")
+    assert (model.seed.pairs, model.settings["init"]) == ([], "mapping")
     induced = json.loads(next(warm.cache.glob("induce-*/step.json")).read_bytes())["values"]["pairs"]
     assert [float(row["xx-yy"]) for row in read_csv(results.folder / "sizes.csv")] == [SHARED, induced]
     curve = [run for run in results.runs if (run["table"], run["system"]) == ("figure", "anchored")]
@@ -205,7 +319,7 @@ def test_recipes_that_train_both_languages(warm):
     more = """
         [systems.joint]
         method = "joint-align"
-        settings = { dim = 16, epochs = 1, buckets = 1000 }
+        settings = { dim = 16, epochs = 1, buckets = 1000, gamma = 0.8 }
         [systems.tuned]
         method = "tuned-1"
         retrieval = "rerank"
@@ -215,6 +329,8 @@ def test_recipes_that_train_both_languages(warm):
     """
     results = warm.run(more, tables=["recipes"])
     assert (results.failures, [run["system"] for run in results.runs]) == ({}, ["joint", "tuned"])
+    joint = model_of(warm, results, "train joint, xx-yy, seed 0").settings
+    assert (joint["buckets"], joint["gamma"]) == (1000, 0.8)
     assert results.runs[1]["signature"].startswith("retrieval:rerank")
     assert results.runs[1]["p_at_1"] > 90
 

@@ -21,15 +21,22 @@ MAIN = f'systems = ["mapped", "once", "anchored"]\n{BOTH_WAYS}'
     [
         ("window", "windw", "skipgram: there is no key 'windw'. Did you mean 'window'?"),
         ("[tables.main]", "[table.main]", "Did you mean 'tables'?"),
-        ("dim = 32", 'dim = "32"', "dim: must be a whole number, not '32'"),
-        ("dim = 32", "dim = true", "dim: must be a whole number"),
+        ("dim = 32", 'dim = "32"', "skipgram: dim: Expected `int`, got `str`"),
+        ("dim = 32", "dim = true", "dim: Expected `int`, got `bool`"),
         ("dim = 32", "dim = 0", "dim must be from 1"),
         ("dim = 32", "dim = ", "not valid TOML"),
         ('"procrustes"', '"procrustres"', "Did you mean 'procrustes'?"),
-        ('method = "procrustes", ', "", "systems: mapped: the key 'method' is missing"),
+        ('method = "procrustes", ', "", "systems: mapped: Object missing required field `method`"),
         ('"once", ', '"Once", ', "Did you mean 'once'?"),
         ('"once", ', '"once", "once", ', "'once' is listed twice"),
-        ('["xx-yy"]', '"xx-yy"', "must be a list"),
+        ('["xx-yy"]', '"xx-yy"', "pairs: Expected `array`"),
+        ('["xx-yy"]', "[]", "pairs: the list is empty"),
+        ("supervised", "supervized", "systems: mapped: there is no key 'supervized'. Did you mean 'supervised'?"),
+        ("[skipgram]", "[xnli.settings]\nhiden = 1\n[skipgram]", "xnli: settings: there is no key 'hiden'"),
+        (BOTH_WAYS, 'directions = ["back"]', "directions: there is no choice 'back'. Choose from: forward, reverse"),
+        (ONCE, '{ method = "joint-align", init = "none" }', "init does not apply to joint-align"),
+        (ONCE, '{ method = "tuned-1", settings = { gamma = 0.8 } }', "there is no key 'gamma'"),
+        (ONCE, '{ method = "tuned-1", settings = { recipe = "anchoring" } }', "recipe and init are not set here"),
         ('["xx-yy"]', '["xx_yy"]', "is not a pair"),
         ('["xx-yy"]', '["xx-zz"]', "there is no language 'zz'"),
         ('["xx-yy"]', '["xx-yy"]\nseeds = [-1]', "a seed must be from 0"),
@@ -57,6 +64,27 @@ def test_a_mistake_is_refused_before_any_work(bench, old, new, message):
     with pytest.raises(lexanchor.InputError, match=f"study.toml: .*{re.escape(message)}"):
         bench.run(edits={old: new})
     assert not bench.output.exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("a = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("a = " + "{a=" * 5000 + "1" + "}" * 5000, "nested too deeply"),
+        ("seeds = " + "[" * 250 + "]" * 250, "seeds: Expected `int`, got `array`"),
+        ("a." * 20_000 + "a = 1", "nested too deeply"),
+        ("seeds = " + ("[\n{" + "a." * 150 + "a=") * 20 + "1" + "}]" * 20, "seeds: Expected `int`, got `object`"),
+        ("#" * 200_000, "at most 100,000 characters"),
+        (f"seeds = {list(range(10_000))}", "30,000 runs"),
+        (f"seeds = [{'9' * 400}]", "too large"),
+        (f"seeds = [{'9' * 5000}]", "not valid TOML"),
+        (f"seeds = [0x{'f' * 5000}]", "too large"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_huge_or_deeply_nested_study_is_refused(bench, line, message):
+    with pytest.raises(lexanchor.InputError, match=f"study.toml: .*{message}"):
+        bench.run(edits={"[languages]": f"{line}\n[languages]"})
 
 
 @pytest.mark.parametrize(

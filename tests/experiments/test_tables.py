@@ -13,7 +13,7 @@ TABLE = ResultTable(
     "100% & more",
     ["es→en", "avg"],
     {
-        "Joint_Align": [Cell(-4.26, (-5, -0.01), 0.01, bold=True, diverged=True), Cell(gap="failed")],
+        "Joint_Align": [Cell(-4.26, (-5, -0.01), 0.01, bold=True, diverged=True, failed=True), Cell(gap="failed")],
         "=a|*b*": [Cell(61.04), Cell(gap="not run")],
     },
 )
@@ -23,7 +23,7 @@ def test_markdown():
     assert TABLE.markdown().splitlines()[2:6] == [
         "| System | es→en | avg |",
         "|---|---:|---:|",
-        r"| Joint_Align | **-4.3**\* [-5.0, 0.0] | failed |",
+        r"| Joint_Align | **-4.3**\*‡ [-5.0, 0.0] | failed |",
         r"| =a\|\*b\* | 61.0 | not run |",
     ]
 
@@ -31,7 +31,7 @@ def test_markdown():
 def test_latex():
     lines = TABLE.latex().splitlines()
     assert r"System & es$\rightarrow$en & avg \\" in lines
-    assert r"Joint\_Align & \textbf{$-$4.3}* [$-$5.0, 0.0] & failed \\" in lines
+    assert r"Joint\_Align & \textbf{$-$4.3}*\ddag{} [$-$5.0, 0.0] & failed \\" in lines
     assert r"\caption{100\% \& more.}" in lines
 
 
@@ -46,6 +46,7 @@ def test_csv_keeps_numbers_and_text_apart(tmp_path):
         first, second = csv.DictReader(file)
     wanted = {"es→en": "-4.26", "es→en high": "-0.01", "es→en p": "0.01", "avg": "failed", "diverged": "es→en"}
     assert wanted.items() <= first.items()
+    assert (first["failed_to_align"], second["failed_to_align"]) == ("es→en", "")
     assert second["system"] == "'=a|*b*"
 
 

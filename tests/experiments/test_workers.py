@@ -1,3 +1,5 @@
+import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -19,7 +21,7 @@ def killing_one(cache, workers):
 
     def watch():
         while not killed and not over.wait(0.005):
-            for checkpoint in cache.glob("*.unfinished/trained.checkpoint/anchoring"):
+            for checkpoint in cache.glob("*.unfinished/model.checkpoint/anchoring"):
                 lock = cache / "locks" / checkpoint.parts[-3].removesuffix(".unfinished")
                 for worker in workers():
                     with suppress(psutil.Error):
@@ -79,6 +81,42 @@ def test_a_dask_cluster_finishes_the_study_when_one_of_two_workers_is_killed(ben
             results = bench.run(scheduler=cluster.scheduler_address, checkpoint_seconds=0.1)
         assert (len(killed), len(cluster.scheduler.workers)) == (1, 1)
     assert_as_if_undisturbed(bench, results, reference)
+
+
+FATAL_MAPPING = """
+import os
+from lexanchor.experiments.actions import ACTIONS
+ACTIONS["map"] = lambda job: os._exit(1)
+"""
+
+
+def test_a_step_that_kills_dask_workers_fails_alone(warm):
+    distributed = pytest.importorskip("distributed")
+    for folder in (*warm.cache.glob("map-*"), *warm.cache.glob("evaluate-*")):
+        shutil.rmtree(folder)
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0", "allowed_failures": 1}
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs=scheduler,
+        local_directory=warm.folder / "dask",
+        preload=[FATAL_MAPPING],
+    ) as cluster:
+        results = warm.run(scheduler=cluster.scheduler_address)
+    assert list(results.failures) == ["map mapped, xx-yy, seed 0"]
+    assert "died on every attempt" in results.failures["map mapped, xx-yy, seed 0"]
+    assert [step["status"] for step in results.steps].count("done") == 4
+
+
+def test_the_manuals_slurm_workers_have_no_memory_limit():
+    slurm = pytest.importorskip("dask_jobqueue.slurm")
+    manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
+    options = eval("dict" + re.search(r"SLURMCluster(\(.*?\)) as", manual, re.DOTALL)[1])
+    words = slurm.SLURMJob("tcp://127.0.0.1:1", "job", **options).job_script().split()
+    limits = [words[place + 1] for place, word in enumerate(words) if word == "--memory-limit"]
+    assert limits[-1] == "0"  # the last one counts
 
 
 def test_a_step_that_another_holds_is_waited_for_and_not_repeated(warm, reference):

@@ -1,6 +1,5 @@
 """The steps that score models, and the table of all actions. Each returns its JSON values."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -35,8 +34,9 @@ def lemmatize_test(job: Job) -> Plain:
 def score(job: Job) -> Plain:
     """Evaluate a model's translations in one direction."""
     gold = read_seed(job.folder("gold") / "pairs.json") if "gold" in job.step.inputs else job.dictionary("gold")
+    model = job.model()
     evaluation = evaluate(
-        job.model(),
+        model,
         gold,
         reverse=job["reverse"],
         retrieval=job["retrieval"],
@@ -45,7 +45,7 @@ def score(job: Job) -> Plain:
         lemmatizer=job.lemmatizer(),
     )
     evaluation.write_predictions(job.work / _PREDICTIONS, overwrite=True)
-    return evaluation.as_dict()
+    return evaluation.as_dict() | training.alignment_status(model)
 
 
 def compare_lemmatisation(job: Job) -> Plain:
@@ -54,9 +54,7 @@ def compare_lemmatisation(job: Job) -> Plain:
     # Seeds that change nothing, as in a supervised map of given vectors, are one run and not several that agree.
     if all(len({path.read_bytes() for path in runs}) == 1 for runs in (pre, post)):
         pre, post = pre[:1], post[:1]
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Some runs were judged on lemmas")  # both are
-        result = compare(pre, post)
+    result = compare(pre, post)
     values = {name: getattr(result, name) for name in ("difference", "p_value", "test", "over", "words", "runs")}
     return {"pre": result.a, "post": result.b, "low": result.interval[0], "high": result.interval[1], **values}
 
@@ -72,15 +70,17 @@ def train_classifier(job: Job) -> Plain:
 
 def score_classifier(job: Job) -> Plain:
     """Score ESIM with a model's source, with the target itself, or with unaligned vectors."""
-    return evaluate_xnli(
+    model = job.model() if "model" in job.step.inputs else None
+    result = evaluate_xnli(
         job.folder("classifier") / "classifier",
-        job.model() if "model" in job.step.inputs else job.vectors("vectors"),
+        model or job.vectors("vectors"),
         job.step.files["test"].path,
         unaligned=job["unaligned"],
         threads=job.threads,
         device=job.device,
         callback=job.callback,
-    ).as_dict()
+    )
+    return result.as_dict() | (training.alignment_status(model) if model else {})
 
 
 ACTIONS: dict[str, Callable[[Job], Plain]] = {
@@ -89,10 +89,7 @@ ACTIONS: dict[str, Callable[[Job], Plain]] = {
     "embed": training.embed_corpus,
     "map": training.map_pair,
     "induce": training.induce,
-    "anchor": training.anchor,
-    "restart": training.restart,
-    "tuned-1": training.tune,
-    "joint-align": training.align_jointly,
+    "train": training.train_pair,
     "lemmatize-test": lemmatize_test,
     "evaluate": score,
     "compare": compare_lemmatisation,

@@ -1,5 +1,6 @@
 """Performing a step exactly once, whoever else wants it and wherever an earlier attempt was cut off."""
 
+import os
 import threading
 import time
 import traceback
@@ -15,7 +16,6 @@ from threadpoolctl import threadpool_limits
 from lexanchor.core.errors import InputError, InputWarning, LexanchorError
 from lexanchor.core.events import Callback, Event, Note, ignore
 from lexanchor.core.run import Device
-from lexanchor.core.version import __version__
 from lexanchor.experiments.actions import ACTIONS
 from lexanchor.experiments.job import Job
 from lexanchor.experiments.steps import Step
@@ -23,6 +23,8 @@ from lexanchor.formats.folders.parts import read_json, write_json
 from lexanchor.formats.outputs import new_file
 
 RECORD = "step.json"
+ATTEMPTS = 3
+KILLED = "Its worker died on every attempt. It may have run out of memory: give it more, or use fewer workers."
 _SPENT = "spent.json"
 _SPENT_EVERY_SECONDS = 10
 # Warning filters, BLAS threads and CPU time belong to the process, and a Dask worker may have several threads.
@@ -37,6 +39,7 @@ class Means:
     threads: int | None
     device: Device
     checkpoint_seconds: float
+    command: str = field(default_factory=lambda: os.urandom(4).hex())
 
 
 @dataclass(frozen=True)
@@ -91,15 +94,24 @@ def perform(step: Step, means: Means, callback: Callback = ignore) -> Outcome:
 
 def _compute(step: Step, means: Means, callback: Callback) -> Outcome:
     """Work in a folder that outlives a kill, with its checkpoints, and rename it when all is there."""
+    step.check_versions()
     for file in step.files.values():
         file.check_unchanged()
     work = means.cache / f"{step.key}.unfinished"
+    if work.exists():
+        callback(Note("Going on from an earlier attempt."))
     work.mkdir(exist_ok=True)
+    # One command begins a step again only if its worker died.
+    attempts = len(list(work.glob(f".{means.command}-*")))
+    if attempts >= ATTEMPTS:
+        return Outcome(error=KILLED)
+    (work / f".{means.command}-{attempts}").touch()
     clock = _Clock(work / _SPENT)
 
     def watch(event: Event) -> None:
         clock.keep()
-        callback(event)
+        if not isinstance(event, Note):
+            callback(event)
 
     job = Job(step, means.cache, work, means.threads, means.device, means.checkpoint_seconds, watch)
     with warnings.catch_warnings(record=True) as caught, threadpool_limits(means.threads):
@@ -108,10 +120,10 @@ def _compute(step: Step, means: Means, callback: Callback) -> Outcome:
     messages = list(dict.fromkeys(str(each.message) for each in caught if each.category is InputWarning))
     cpu_seconds, seconds = clock.spent()
     outcome = {"values": values, "cpu_seconds": cpu_seconds, "seconds": seconds, "warnings": messages}
-    made_by = {"lexanchor_version": __version__, "threads": means.threads, "device": means.device}
+    made_by = {"threads": means.threads, "device": means.device}
     with new_file(work / RECORD, overwrite=True) as draft:
         write_json(draft, {"label": step.label, **step.identity(), **made_by, **outcome}, indent=1)
-    job.discard(_SPENT, "trained", "checkpoint", *(path.name for path in work.glob(".*")))
+    job.discard(_SPENT, "trained", *(path.name for path in work.glob(".*")))
     work.rename(means.cache / step.key)
     return cached(step, means.cache) or Outcome(error=f"{step.key} vanished from the cache. Give the command again.")
 

@@ -1,6 +1,7 @@
 """Filling a grid with what its steps have given so far."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -43,7 +44,8 @@ class Figures:
         rows = {}
         for system, slots in self._grid.rows.items():
             members = ([slot for slot, its in zip(slots, groups, strict=True) if its == group] for group in averaged)
-            rows[system] = [*map(self._cell, slots), *map(self._average, members)]
+            rows[system] = [self._marked(self._cell(slot), slot) for slot in slots]
+            rows[system] += [self._marked(self._average(each), *each) for each in members]
         headings = [column.heading for column in self._grid.columns] + [f"avg{group}" for group in averaged]
         cells = [cell for row in rows.values() for cell in row]
         decimals, signed = 0 if self._table.kind == "seed-size" else 1, self._table.kind == "lemma-test"
@@ -57,12 +59,13 @@ class Figures:
             for system, slots in self._grid.rows.items():
                 if self._gap(slots[place].steps):
                     continue
+                name = system + " (failed to align)" * self._failed(slots[place])
                 if system == self._table.baseline:
-                    levels[system] = fmean(self._scores(slots[place]))
+                    levels[name] = fmean(self._scores(slots[place]))
                     continue
                 runs = [self._values(step)["curve"] for step in slots[place].steps]
                 points = zip(*runs, strict=True)
-                curves[system] = [{**same[0], "p_at_1": fmean(each["p_at_1"] for each in same)} for same in points]
+                curves[name] = [{**same[0], "p_at_1": fmean(each["p_at_1"] for each in same)} for same in points]
             panels.append(Panel(column.heading, curves, levels))
         return panels
 
@@ -77,8 +80,9 @@ class Figures:
                     where = {"table": self._grid.name, "system": system, "column": column.heading, "seed": seed}
                     values = dict(self._values(step))
                     curve = values.pop("curve", [])
+                    failed = values.get("failed_to_align", self._failed(slot))
                     for each in curve if curve and self._table.kind == "curves" else [values]:
-                        yield {**where, **each, "key": step.key}
+                        yield {**where, **each, "failed_to_align": failed, "key": step.key}
 
     def _values(self, step: Step) -> dict[str, Any]:
         return self._outcomes[step.key].values
@@ -92,6 +96,14 @@ class Figures:
         if any(outcome and outcome.error for outcome in found):
             return "failed"
         return None if found and all(found) else "not run"
+
+    def _failed(self, *slots: Slot) -> bool:
+        """Say whether any model behind the slots was diagnosed as not aligned."""
+        steps = (step for slot in slots for step in (*slot.steps, *slot.judges))
+        return any(self._outcomes.get(step.key, Outcome()).values.get("failed_to_align") for step in steps)
+
+    def _marked(self, cell: Cell, *slots: Slot) -> Cell:
+        return replace(cell, failed=not cell.gap and self._failed(*slots))
 
     def _cell(self, slot: Slot) -> Cell:
         if gap := self._gap(slot.steps):
@@ -138,6 +150,7 @@ class Figures:
             "Identical words are removed.": table.no_identical,
             "The test pairs are lemmatised.": table.lemmatize_test,
             "An asterisk marks divergence: a P@1 under 5% in lexicon induction.": any(c.diverged for c in cells),
+            "A double dagger marks a model that failed to align the languages.": any(c.failed for c in cells),
             "A dagger marks a test over words, since the seeds changed nothing.": any(c.dagger for c in cells),
         }
         return [*notes, *(note for note, wanted in extras.items() if wanted)]

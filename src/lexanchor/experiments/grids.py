@@ -48,7 +48,7 @@ def plan_grid(name: str, planner: Planner, skipped: Collection[str]) -> Grid:
     grid, cells = Grid(name, table, _columns(table)), _Cells(planner, table)
     kinds: dict[str, Callable[[str, Column], Slot]] = {
         "bli": cells.scores,
-        "seed-size": cells.first_runs,
+        "seed-size": cells.models,
         "curves": cells.models,
         "lemma-test": cells.comparison,
         "xnli": cells.transfer,
@@ -86,9 +86,6 @@ class _Cells:
 
     def models(self, system: str, column: Column) -> Slot:
         return Slot(tuple(self._planner.model(Trial(system, column.pair, seed)) for seed in self._table.seeds))
-
-    def first_runs(self, system: str, column: Column) -> Slot:
-        return Slot(tuple(step.inputs.get("first", step) for step in self.models(system, column).steps))
 
     def scores(self, system: str, column: Column) -> Slot:
         return Slot(tuple(self._evaluation(system, column, column.lemmatize, seed) for seed in self._table.seeds))

@@ -8,14 +8,15 @@ from typing import Any
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import TextSettings
-from lexanchor.experiments.schema import located
-from lexanchor.experiments.steps import InputFile
+from lexanchor.experiments.parsing import located
+from lexanchor.experiments.steps import InputFile, installed
 from lexanchor.experiments.study import TEXT_KEYS, Study, filled
 from lexanchor.formats.dictionaries.files import read_dictionary
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.runs import CorpusInput
 from lexanchor.text.lemmatizers import lemmatizer_name, load_lemmatizer
 from lexanchor.text.segmenters import segmenter
+from lexanchor.text.sources import estimate_tokens
 from lexanchor.xnli.files import read_nli
 
 
@@ -27,6 +28,7 @@ class Inputs:
         self._files: dict[Path, InputFile] = {}
         self._tried: set[tuple[Path, str]] = set()
         self._nli_languages: dict[Path, str] = {}
+        self._tokens: dict[str, int] = {}
 
     def text(self, name: str) -> dict[str, Any]:
         """Return a language's text settings but for the lemmatiser, with the defaults filled in."""
@@ -40,6 +42,20 @@ class Inputs:
         return self._file(
             place, language.corpus, lambda path: (CorpusInput(path, text, language.encoding), segmenter(text))
         )
+
+    def tokens(self, name: str) -> int:
+        """Return roughly how many tokens a language's corpus has."""
+        if name not in self._tokens:
+            self._tokens[name] = estimate_tokens(self.corpus(name).path, self._study.languages[name].encoding)
+        return self._tokens[name]
+
+    def versions(self, name: str) -> dict[str, str]:
+        """Return the versions of what turns a language's text into words. A lemmatiser's is in its name."""
+        text = self.text(name)
+        chinese = (
+            ("rjieba", "opencc") if text["tokenizer"] == "jieba" else ("opencc",) if text["chinese"] != "keep" else ()
+        )
+        return installed("regex", "mwparserfromhell", "sacremoses", *chinese)
 
     def vectors(self, name: str, lemmas: bool) -> InputFile:
         """Return a language's finished vectors."""

@@ -1,48 +1,49 @@
 """Where steps run: in this process, in local worker processes, or on a Dask cluster."""
 
 import math
-import multiprocessing
 import os
-import queue
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
 from typing import Any
 
-from lexanchor.core.errors import InputError, LexanchorError, import_extra
-from lexanchor.core.events import Callback, Event, Note
-from lexanchor.experiments.cache import Means, Outcome, perform
-from lexanchor.experiments.steps import Step
+import loky
+import psutil
 
-_ATTEMPTS = 3
-_KILLED = "Its worker died on every attempt. It may have run out of memory: give it more, or use fewer workers."
+from lexanchor.core.errors import InputError, LexanchorError, import_extra
+from lexanchor.core.events import Callback, Note
+from lexanchor.experiments.cache import ATTEMPTS, Means, Outcome, perform
+from lexanchor.experiments.steps import Step
 
 
 @dataclass(frozen=True)
 class Pool:
-    """`submit` takes a step and its place in the order and returns a future; `outcome` opens one that is done."""
+    """Workers.
+
+    Attributes:
+        capacity: How many steps they take at once.
+        submit: Takes a step and its place in the order, and returns a future.
+        outcome: Opens a future that is done. None means that the step was lost with a worker.
+        losses: A step fails when it has been lost this often.
+    """
 
     capacity: float
     submit: Callable[[Step, int], Any]
-    outcome: Callable[[Any], Outcome] = Future.result
+    outcome: Callable[[Any], Outcome | None] = Future.result
+    losses: int = ATTEMPTS
 
 
 @contextmanager
 def this_process(means: Means, callback: Callback) -> Iterator[Pool]:
     """Run one step at a time, with its progress shown."""
 
-    def forward(event: Event) -> None:
-        if not isinstance(event, Note) or event.message.startswith(("Resuming", "Another process")):
-            callback(event)
-
     def submit(step: Step, place: int) -> Future[Outcome]:
         future: Future[Outcome] = Future()
-        future.set_result(perform(step, means, forward))
+        future.set_result(perform(step, means, callback))
         return future
 
     yield Pool(1, submit)
@@ -51,49 +52,35 @@ def this_process(means: Means, callback: Callback) -> Iterator[Pool]:
 @contextmanager
 def local_workers(means: Means, workers: int) -> Iterator[Pool]:
     """Run steps in processes that end with this one. Each has its own executor, so a death stops only one step."""
-    context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    idle: queue.SimpleQueue[ProcessPoolExecutor] = queue.SimpleQueue()
+    idle: list[Any] = []
+    busy: dict[Any, Any] = {}
 
-    def new_worker() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, context, initializer=_serve_while, initargs=(lifeline,))
+    def submit(step: Step, place: int) -> Any:
+        while True:
+            if not idle:
+                idle.append(loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),)))
+                stack.callback(idle[0].shutdown, kill_workers=True)  # a step is safe to cut off anywhere
+            worker = idle.pop()
+            with suppress(BrokenExecutor):
+                busy[future := worker.submit(perform, step, means)] = worker
+                return future
 
-    def run(step: Step) -> Outcome:
-        worker = idle.get()
-        try:
-            for _ in range(_ATTEMPTS):
-                if not held.closed:
-                    with suppress(BrokenProcessPool):
-                        return worker.submit(perform, step, means).result()
-                    worker = new_worker()
-            return Outcome(error=_KILLED)
-        finally:
-            idle.put(worker)
+    def outcome(future: Any) -> Outcome | None:
+        idle.append(busy.pop(future))
+        return None if isinstance(future.exception(), BrokenExecutor) else future.result()
 
-    def dismiss() -> None:
-        while not idle.empty():
-            idle.get().shutdown()
-
-    for _ in range(workers):
-        idle.put(new_worker())
-    threads = ThreadPoolExecutor(workers)
-    try:
-        yield Pool(workers, lambda step, place: threads.submit(run, step))
-        dismiss()
-    finally:
-        held.close()
-        threads.shutdown()
-        dismiss()
-        lifeline.close()
+    with warnings.catch_warnings(), ExitStack() as stack:
+        warnings.filterwarnings("ignore", module="loky")  # it warns when it replaces a worker that has grown
+        yield Pool(workers, submit, outcome)
 
 
-def _serve_while(lifeline: Connection) -> None:
-    """Leave Ctrl-C to the parent, and end at once when it lets go or dies. Steps are safe to cut off anywhere."""
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end at once if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -116,7 +103,7 @@ def dask_cluster(means: Means, address: str, callback: Callback) -> Iterator[Poo
             key = f"{step.key}-{os.urandom(4).hex()}"
             return client.submit(perform, step, means, key=key, priority=-place)
 
-    def outcome(future: Any) -> Outcome:
+    def outcome(future: Any) -> Outcome | None:
         with _connected(address):
             if future.cancelled():
                 raise ConnectionError("its tasks were cancelled")
@@ -124,13 +111,15 @@ def dask_cluster(means: Means, address: str, callback: Callback) -> Iterator[Poo
             if error is None:
                 return future.result()
         if isinstance(error, distributed.KilledWorker):
-            return Outcome(error=_KILLED)
+            return None
         return Outcome(error=f"The worker could not start it ({error}). Install the same lexanchor on every machine.")
 
     with client:
         workers = len(client.nthreads())
         callback(Note(f"The scheduler has {workers} worker(s)." + ("" if workers else " Waiting for one.")))
-        yield Pool(math.inf, submit, outcome)
+        # Dask blames a death on every step in the worker's queue, so `perform` counts the deaths of those it began.
+        # This limit is only for workers that die before they begin anything.
+        yield Pool(math.inf, submit, outcome, losses=100)
 
 
 @contextmanager

@@ -16,9 +16,9 @@ from lexanchor.experiments.cache import Means, Outcome, cached
 from lexanchor.experiments.figures import Figures
 from lexanchor.experiments.grids import Grid, plan_grid
 from lexanchor.experiments.inputs import Inputs
+from lexanchor.experiments.parsing import check_known, located
 from lexanchor.experiments.planner import Planner
 from lexanchor.experiments.schedule import run_steps
-from lexanchor.experiments.schema import check_known, located
 from lexanchor.experiments.steps import Step, in_order
 from lexanchor.experiments.study_files import read_study
 from lexanchor.formats.outputs import check_output
@@ -72,7 +72,7 @@ def run_experiment(
         tables: Make only these tables, in this order.
         skip: Systems whose rows are not run.
         dry_run: Only check the study and list its steps. Nothing is written.
-        workers: Steps to run at once. More than one starts processes, so a script needs its `__main__` guard.
+        workers: Steps to run at once. More than one starts processes.
         scheduler: The address of a Dask scheduler whose workers see the data and the cache at the same paths.
         threads: For each step. None shares this machine's cores among the workers, or takes all of a Dask worker's.
         device: "cuda" trains and searches on a GPU.

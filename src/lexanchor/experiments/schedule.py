@@ -1,11 +1,12 @@
 """Running steps in order of importance, as their inputs become ready."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lexanchor.core.events import Callback, Note
-from lexanchor.experiments.cache import Outcome
+from lexanchor.experiments.cache import KILLED, Outcome
 from lexanchor.experiments.pools import Pool
 from lexanchor.experiments.steps import Step
 
@@ -16,8 +17,9 @@ def run_steps(steps: Sequence[Step], outcomes: dict[str, Outcome], pool: Pool, c
     """Add each step's outcome to `outcomes`, and yield the step. One whose input failed fails without being run."""
     waiting = dict(enumerate(steps, 1))
     running: dict[int, Any] = {}
+    losses: Counter[int] = Counter()
     while waiting or running:
-        for place, step in list(waiting.items()):
+        for place, step in sorted(waiting.items()):
             inputs = [outcomes.get(needed.key) for needed in step.inputs.values()]
             if failure := _inherited_failure(step, outcomes):
                 outcomes[waiting.pop(place).key] = failure
@@ -29,6 +31,12 @@ def run_steps(steps: Sequence[Step], outcomes: dict[str, Outcome], pool: Pool, c
             time.sleep(_POLL_SECONDS)
         for place in [place for place, future in running.items() if future.done()]:
             step, outcome = steps[place - 1], pool.outcome(running.pop(place))
+            if outcome is None:
+                losses[place] += 1
+                if losses[place] < pool.losses:
+                    waiting[place] = step
+                    continue
+                outcome = Outcome(error=KILLED)
             ending = f"failed. {outcome.error}" if outcome.error else f"done in {outcome.cpu_seconds:.1f} CPU s"
             callback(Note(f"[{place}/{len(steps)}] {step.label}: {ending}"))
             for message in outcome.warnings:

@@ -4,16 +4,15 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from lexanchor.core.errors import InputError
+from lexanchor.core.version import __version__
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.text.sources import corpus_files
-
-# Part of every key. Raise it when the same inputs and settings should no longer give the stored result.
-CACHE_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,11 @@ class InputFile:
             raise InputError(f"{self.path} changed after the study began. Give the command again.")
 
 
+def installed(*libraries: str) -> dict[str, str]:
+    """Return the versions of lexanchor and of these distributions."""
+    return {name: __version__ if name == "lexanchor" else _version(name) for name in ("lexanchor", *libraries)}
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """An action on other steps' results and on files.
@@ -46,6 +50,7 @@ class Step:
         settings: JSON values, with the defaults filled in.
         inputs: The steps that must be finished first.
         files: The user's files, which count by their content alone.
+        versions: From `installed`, those of lexanchor and of the libraries whose rules or data decide its words.
     """
 
     action: str
@@ -53,16 +58,25 @@ class Step:
     settings: Mapping[str, Any]
     inputs: Mapping[str, "Step"] = field(default_factory=dict)
     files: Mapping[str, InputFile] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=installed)
 
     def identity(self) -> dict[str, Any]:
         """Return everything that the key stands for."""
         return {
-            "cache_format": CACHE_FORMAT,
+            "versions": dict(self.versions),
             "action": self.action,
             "settings": dict(self.settings),
             "inputs": {name: step.key for name, step in self.inputs.items()},
             "files": {name: file.sha256 for name, file in self.files.items()},
         }
+
+    def check_versions(self) -> None:
+        """Refuse to work with other software than the key stands for, as a cluster's worker might."""
+        for name, wanted in (pair for step in in_order([self]) for pair in step.versions.items()):
+            if (found := installed(name)[name]) != wanted:
+                raise InputError(
+                    f"The study began with {name} {wanted}, and this worker has {found}. Install the same."
+                )
 
     @cached_property
     def key(self) -> str:
@@ -83,6 +97,14 @@ def in_order(goals: Iterable[Step], stop_at: Mapping[str, Any] | None = None) ->
     for goal in goals:
         visit(goal)
     return list(ordered.values())
+
+
+@cache
+def _version(library: str) -> str:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return "none"
 
 
 def _sha256(value: object) -> str:

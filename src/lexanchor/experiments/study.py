@@ -10,13 +10,11 @@ from lexanchor.recipes.train_settings import Init
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
 from lexanchor.xnli.settings import EsimSettings
 
-Method: TypeAlias = Literal["anchoring", "tuned-1", "joint-align", "procrustes", "vecmap", "muse", "rcsls", "icp"]
 Kind: TypeAlias = Literal["bli", "seed-size", "lemma-test", "xnli", "curves"]
 Metric: TypeAlias = Literal["p_at_1_copy", "p_at_1", "p_at_1_strict", "p_at_5", "p_at_10", "mrr", "r_at_1", "coverage"]
 Direction: TypeAlias = Literal["forward", "reverse"]
 Lemmatize: TypeAlias = Literal["none", "pre", "post"]
 
-RECIPES = ("anchoring", "tuned-1", "joint-align")
 UNALIGNED = "Unaligned (control)"
 TEXT_KEYS = ("case", "tokenizer", "word_chars", "chinese", "split_sentences")
 
@@ -53,7 +51,7 @@ class Dictionaries:
 class System:
     """A method, its seed dictionary and its settings: one row of a table."""
 
-    method: Method
+    method: str
     init: Init | None = None
     supervised: bool = False
     self_learning: bool | None = None

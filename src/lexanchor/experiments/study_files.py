@@ -9,10 +9,11 @@ from typing import Any
 from lexanchor.core.checks import check_integer
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.experiments.schema import build, check_known, located
-from lexanchor.experiments.study import RECIPES, UNALIGNED, Language, Study, System, Table, filled, languages_of
-from lexanchor.experiments.systems import method_settings
+from lexanchor.experiments.parsing import check_known, located, parsed
+from lexanchor.experiments.study import UNALIGNED, Language, Study, System, Table, filled, languages_of
+from lexanchor.experiments.systems import check_options, shares_target, train_settings
 from lexanchor.formats.streams import open_text
+from lexanchor.recipes.table import RECIPES
 
 _FOR_EVERY_KIND = ("kind", "title", "systems", "pairs", "seeds")
 _FOR_KIND = {
@@ -20,19 +21,22 @@ _FOR_KIND = {
     "lemma-test": ("directions", "no_identical", "lemmatize_test"),
     "curves": ("baseline",),
 }
-_KEEP_THE_TARGET = ("anchoring", "procrustes", "muse", "rcsls", "icp")
+_MOST_CHARACTERS = 100_000
+# tomllib's memory grows with the square of a dotted key's length.
+_MOST_DOTS_IN_A_LINE = 200
+_MOST_RUNS = 20_000
 
 
 def read_study(path: PathLike) -> Study:
     """Return the study, with each table's pairs and seeds filled in."""
     with open_text(path) as file:
-        text = file.read()
+        text = file.read(_MOST_CHARACTERS + 1)
     with located(path):
         try:
-            document = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"this is not valid TOML: {error}.") from None
-        study = build(Study, document)
+            document = _toml(text)
+            study: Study = parsed(Study, document)
+        except RecursionError:
+            raise InputError("its values are nested too deeply.") from None
         if not study.tables:
             raise InputError("there are no tables to make. Add one, such as [tables.accuracy].")
         tables = {
@@ -44,7 +48,22 @@ def read_study(path: PathLike) -> Study:
     return study
 
 
+def _toml(text: str) -> dict[str, Any]:
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"a study file has at most {_MOST_CHARACTERS:,} characters. Is this one? If so, split it.")
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS_IN_A_LINE:
+            raise InputError(f"line {number} is nested too deeply: it has over {_MOST_DOTS_IN_A_LINE} dots.")
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise InputError(f"this is not valid TOML: {error}.") from None
+
+
 def _check(study: Study, document: dict[str, Any]) -> None:
+    runs = sum(len(table.systems) * len(table.pairs) * len(table.seeds) for table in study.tables.values())
+    if runs > _MOST_RUNS:
+        raise InputError(f"its tables ask for {runs:,} runs, and the limit is {_MOST_RUNS:,}. Split the study.")
     for name, language in study.languages.items():
         with located(f"languages: {name}"):
             _check_language(name, language)
@@ -73,7 +92,7 @@ def _check_language(name: str, language: Language) -> None:
 
 
 def _check_system(system: System, study: Study) -> None:
-    method_settings(system, study)
+    check_options(system, study)
     if system.supervised and study.dictionaries.train is None:
         raise InputError("a supervised system needs seed pairs. Add train to [dictionaries].")
     if system.mapping is not None:
@@ -83,8 +102,8 @@ def _check_system(system: System, study: Study) -> None:
 
 
 def _check_table_name(name: str, study: Study) -> None:
-    if not re.fullmatch(r"\w[-\w]*", name) or name.lower() == "steps":
-        raise InputError("a table's name becomes a file's. Use letters, digits and hyphens, and not 'steps'.")
+    if not re.fullmatch(r"\w[-\w]{0,59}", name) or name.lower() == "steps":
+        raise InputError("a table's name becomes a file's. Use up to 60 letters, digits and hyphens; not 'steps'.")
     if twins := [other for other in study.tables if other != name and other.casefold() == name.casefold()]:
         raise InputError(f"on macOS and Windows its files would replace those of {twins[0]!r}. Rename one.")
 
@@ -128,18 +147,16 @@ def _check_pair(pair: str, table: Table, methods: Collection[str], study: Study)
 
 def _check_row(name: str, table: Table, study: Study) -> None:
     method = study.systems[name].method
-    if table.kind == "xnli" and method not in _KEEP_THE_TARGET:
-        raise InputError(
-            f"{name!r} does not keep the target vectors that the classifier is trained on. "
-            f"Use one of: {', '.join(_KEEP_THE_TARGET)}."
-        )
+    if table.kind == "xnli" and method in RECIPES and not shares_target(method):
+        raise InputError(f"{name!r} does not keep the target vectors that the classifier is trained on. Leave it out.")
     if table.kind == "xnli" and name == UNALIGNED:
         raise InputError(f"{name!r} is the name of the control's row. Rename the system.")
     if name == table.baseline:
         raise InputError(f"{name!r} cannot be both a curve and the baseline. Leave it out of one.")
-    if table.kind in ("seed-size", "curves") and method != "anchoring":
-        raise InputError(f"the kind {table.kind!r} is for the method anchoring, and {name!r} uses {method}.")
-    if table.kind == "curves" and not method_settings(study.systems[name], study).reinductions:
+    if table.kind in ("seed-size", "curves") and not shares_target(method):
+        allowed = ", ".join(filter(shares_target, RECIPES))
+        raise InputError(f"the kind {table.kind!r} is for the method {allowed}, and {name!r} uses {method}.")
+    if table.kind == "curves" and not train_settings(study.systems[name], study).reinductions:
         raise InputError(f"{name!r} has no re-inductions, so it has no curve. Leave it out.")
 
 

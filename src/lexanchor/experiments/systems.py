@@ -1,57 +1,78 @@
-"""Which options and settings each method takes in a study."""
+"""From a study's system to the arguments of `train` or `map_vectors`."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import cast
 
 from lexanchor.core.errors import InputError
-from lexanchor.experiments.schema import build, located, typed_values
-from lexanchor.experiments.study import RECIPES, Study, System
-from lexanchor.mapping.adversarial import AdversarialSettings
-from lexanchor.mapping.icp import IcpSettings
-from lexanchor.mapping.muse import MuseSettings
-from lexanchor.mapping.procrustes import ProcrustesSettings
-from lexanchor.mapping.rcsls import RcslsSettings
-from lexanchor.mapping.vecmap import VecMapSettings
+from lexanchor.experiments.parsing import check_known, located, parsed
+from lexanchor.experiments.study import Study, System
+from lexanchor.mapping.plans import Plan, make_plan
+from lexanchor.mapping.table import METHODS
+from lexanchor.recipes.anchoring_steps import choose_init
+from lexanchor.recipes.table import RECIPES
 from lexanchor.recipes.train_settings import TrainSettings
 from lexanchor.training.settings import AnchoringSettings, JointAlignSettings
 
-_SETTINGS: dict[str, type] = {
-    "procrustes": ProcrustesSettings,
-    "vecmap": VecMapSettings,
-    "muse": MuseSettings,
-    "rcsls": RcslsSettings,
-    "icp": IcpSettings,
-    "joint-align": JointAlignSettings,
-}
+
+@dataclass(frozen=True, kw_only=True)
+class RecipeSettings(TrainSettings):
+    """The settings of `train`, and two of `JointAlignSettings` that only a study sets."""
+
+    buckets: int | None = None
+    gamma: float | None = None
 
 
-def method_settings(system: System, study: Study) -> Any:
-    """Return the settings object of a system's method, and refuse options that the method does not have."""
-    _check_options(system)
-    with located("settings"):
-        if system.method == "anchoring":
-            return replace(study.anchoring, **typed_values(AnchoringSettings, system.settings))
-        if system.method == "tuned-1":
-            return TrainSettings(init=system.init, **typed_values(TrainSettings, system.settings, ("recipe", "init")))
-        adversarial = system.method == "muse" and system.init == "none" and not system.supervised
-        return build(AdversarialSettings if adversarial else _SETTINGS[system.method], system.settings)
+def shares_target(method: str) -> bool:
+    """Say whether a method anchors to the study's target vectors. A recipe that reranks fits its own."""
+    return method in RECIPES and RECIPES[method].anchors and not RECIPES[method].reranks
 
 
-def anchoring_init(system: System) -> str:
-    """Return the seed that `train` would choose: with neither `init` nor a dictionary, the mapping."""
-    return "mapping" if system.init == "none" and not system.supervised else system.init or "identical"
-
-
-def _check_options(system: System) -> None:
+def check_options(system: System, study: Study) -> None:
+    """Refuse an unknown method, and options that the method does not have."""
+    check_known("method", system.method, [*RECIPES, *METHODS])
+    recipe = RECIPES.get(system.method)
     misplaced = {
-        "self_learning": system.self_learning is not None and system.method in RECIPES,
-        "init": system.init is not None and system.method == "joint-align",
-        'init = "mapping"': system.init == "mapping" and system.method not in RECIPES,
-        "mapping": system.mapping is not None and system.method != "anchoring",
-        'retrieval = "rerank"': system.retrieval == "rerank" and system.method in ("anchoring", "joint-align"),
+        "self_learning": system.self_learning is not None and recipe,
+        'init = "mapping"': system.init == "mapping" and not recipe,
+        "mapping": system.mapping is not None and not shares_target(system.method),
+        'retrieval = "rerank"': system.retrieval == "rerank" and recipe and not recipe.reranks,
     }
     for option, wrong in misplaced.items():
         if wrong:
             raise InputError(f"{option} does not apply to {system.method}. Leave it out.")
-    if system.mapping is not None and anchoring_init(system) != "mapping":
+    if not recipe:
+        _mapping_settings(system)
+    elif train_settings(system, study).init != "mapping" and system.mapping is not None:
         raise InputError('mapping applies only with init = "mapping". Add that, or leave it out.')
+
+
+def train_settings(system: System, study: Study) -> TrainSettings:
+    """Return a recipe's settings, with what it takes from [skipgram] and [anchoring]."""
+    chosen = RecipeSettings(recipe=system.method, init=system.init)
+    with located("settings"):
+        if shares_target(system.method):
+            anchoring = parsed(AnchoringSettings, asdict(study.anchoring) | system.settings)
+            init = choose_init(chosen, system.supervised)
+            return replace(chosen, init=init, **asdict(study.skipgram), **asdict(anchoring))
+        if not RECIPES[system.method].anchors:
+            joint = asdict(parsed(JointAlignSettings, system.settings))
+            return replace(chosen, min_count=study.skipgram.min_count, max_vocab=study.skipgram.max_vocab, **joint)
+        if {"recipe", "init"} & set(system.settings):
+            raise InputError("recipe and init are not set here. Give method and init beside settings.")
+        return cast(
+            TrainSettings, parsed(TrainSettings, {"recipe": system.method, "init": system.init, **system.settings})
+        )
+
+
+def mapping_plan(system: System) -> Plan:
+    """Return a mapping method's mode and settings. Unlike `check_options`, this needs the method's extra."""
+    assert system.init != "mapping"
+    return make_plan(system.method, system.init, system.supervised, system.self_learning, _mapping_settings(system))
+
+
+def _mapping_settings(system: System) -> object:
+    method = METHODS[system.method]
+    if system.init == "none" and not system.supervised:
+        method = method.unseeded or method
+    with located("settings"):
+        return parsed(method.settings, system.settings)

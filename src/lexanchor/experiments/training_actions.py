@@ -4,29 +4,21 @@ from dataclasses import replace
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import thread_count
-from lexanchor.core.dictionary import Dictionary
-from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.experiments.job import Job
-from lexanchor.formats.dictionaries.files import read_guidance
+from lexanchor.experiments.systems import RecipeSettings
 from lexanchor.formats.folders.manifests import writing
 from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.folders.parts import Plain, read_seed, write_corpus_part, write_seed
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.embed import embed
-from lexanchor.recipes.joint_align import joint_align
 from lexanchor.recipes.map_vectors import map_vectors
 from lexanchor.recipes.save import save
 from lexanchor.recipes.train import train
-from lexanchor.recipes.train_settings import Init, TrainSettings
 from lexanchor.retrieval.induction import induce_dictionary
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import portable
-from lexanchor.training.checkpoints import FolderCheckpoints
-from lexanchor.training.settings import JointAlignSettings, SkipGramSettings
-
-# Above any seed of a study, so that restarts draw other random numbers than the first run did.
-_RESTART_SEEDS = 2**31
+from lexanchor.training.settings import SkipGramSettings
 
 
 def encode(job: Job) -> Plain:
@@ -93,61 +85,30 @@ def induce(job: Job) -> Plain:
     return {"pairs": len(dictionary)}
 
 
-def anchor(job: Job) -> Plain:
-    """Make anchoring's first run. It is a step of its own, since it is also the system without restarts."""
-    given = job.dictionary("dictionary")
-    mapped = [read_seed(job.folder("mapped") / "pairs.json")] if job["init"] == "mapping" else []
-    init: Init = "none" if mapped else job["init"]
-    model = _anchored(job, TrainSettings(recipe="anchoring", init=init, **job["anchoring"]), [given, *mapped])
-    return _kept(job, replace(model, seed=given, settings={**model.settings, "init": job["init"]}))
-
-
-def restart(job: Job) -> Plain:
-    """Make anchoring's further runs, from the first one's dictionary."""
-    first = job.model("first")
-    anchoring = job["anchoring"] | {"runs": job["anchoring"]["runs"] - 1}
-    start = Dictionary(first.dictionary.pairs, first.verdicts.rejected)
-    model = _anchored(job, TrainSettings(recipe="anchoring", init="none", **anchoring), [start], _RESTART_SEEDS)
-    history = [*first.history, *({**record, "run": record["run"] + 1} for record in model.history)]
-    settings = {**first.settings, "runs": job["anchoring"]["runs"]}
-    return _kept(job, replace(model, seed=first.seed, history=history, settings=settings))
-
-
-def tune(job: Job) -> Plain:
-    """Run tuned-1, which trains its own target."""
-    if not (job.work / "model").exists():
-        corpora, settings = (job.corpus("source"), job.corpus("target")), TrainSettings(**job["settings"])
-        train(*corpora, settings, dictionary=job.file("dictionary"), **job.resumable("model"))
-    return _summary(load_model(job.work / "model"))
-
-
-def align_jointly(job: Job) -> Plain:
-    """Run Joint_Align."""
-    model = joint_align(
-        job.corpus("source"),
-        job.corpus("target"),
-        JointAlignSettings(**job["settings"]),
-        *read_guidance(job.file("dictionary")),
-        Run(
-            device=job.device,
-            checkpoints=FolderCheckpoints(job.work / "checkpoint", job.checkpoint_seconds),
-            **job.running(),
-        ),
-    )
-    return _kept(job, model)
-
-
-def _anchored(job: Job, settings: TrainSettings, dictionaries: list[Dictionary], seed_offset: int = 0) -> Alignment:
-    if not (job.work / "trained").exists():
+def train_pair(job: Job) -> Plain:
+    """Run a recipe."""
+    mapped = "mapped" in job.step.inputs
+    output = "trained" if mapped else "model"
+    if not (job.work / output).exists():
+        seeds = [job.file("dictionary"), read_seed(job.folder("mapped") / "pairs.json") if mapped else None]
         train(
             job.corpus("source"),
-            job.vectors("target"),
-            settings,
-            dictionary=dictionaries,
+            job.vectors("vectors") if "vectors" in job.step.inputs else job.corpus("target"),
+            RecipeSettings(**job["settings"]),
+            dictionary=[each for each in seeds if each is not None],
             monitor=job.file("monitor"),
-            **job.resumable("trained") | {"seed": job["seed"] + seed_offset},
+            **job.resumable(output),
         )
-    return load_model(job.work / "trained")
+    model = load_model(job.work / output)
+    if not mapped:
+        return _summary(model)
+    # The mapping's pairs are guesses, and must not pass for a seed that the user gave.
+    return _kept(job, replace(model, seed=job.dictionary("dictionary"), settings={**model.settings, "init": "mapping"}))
+
+
+def alignment_status(model: Alignment) -> Plain:
+    """Return the value by which tables mark every figure that comes from a failed model."""
+    return {"failed_to_align": model.diagnosis is not None and model.diagnosis.failed}
 
 
 def _kept(job: Job, model: Alignment) -> Plain:
@@ -157,4 +118,5 @@ def _kept(job: Job, model: Alignment) -> Plain:
 
 def _summary(model: Alignment) -> Plain:
     curve = [record for record in model.history if record.get("p_at_1") is not None]
-    return {"seed_pairs": model.settings.get("seed_pairs"), "pairs": len(model.dictionary), "curve": curve}
+    sizes = {"seed_pairs": model.settings.get("seed_pairs"), "pairs": len(model.dictionary)}
+    return {**sizes, "curve": curve, **alignment_status(model)}

@@ -15,6 +15,8 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
+    "†": r"\dag{}",
+    "‡": r"\ddag{}",
     "→": r"$\rightarrow$",
     # After a line break, these would be read as its arguments.
     "[": "{[}",
@@ -32,6 +34,7 @@ class Cell:
     bold: bool = False
     diverged: bool = False
     dagger: bool = False
+    failed: bool = False
     gap: str | None = None
 
 
@@ -48,23 +51,21 @@ class ResultTable:
 
     def markdown(self) -> str:
         """Return the title, the table and the notes."""
-        header, *body = self._text(_markdown, "**{}**", "\\*", "†", "-")
+        header, *body = self._text(_markdown, "**{}**", "\\*", "-")
         rule = "|---|" + "---:|" * len(self.columns)
         lines = [f"| {' | '.join(header)} |", rule, *(f"| {' | '.join(row)} |" for row in body)]
         return "\n\n".join([f"**{_markdown(self.title)}**", "\n".join(lines), _markdown(" ".join(self.notes))]) + "\n"
 
     def latex(self) -> str:
         """Return a table environment that needs no package."""
-        header, *body = (
-            " & ".join(row) + r" \\" for row in self._text(_latex, r"\textbf{{{}}}", "*", r"\dag{}", "$-$")
-        )
+        header, *body = (" & ".join(row) + r" \\" for row in self._text(_latex, r"\textbf{{{}}}", "*", "$-$"))
         caption = _latex(" ".join([f"{self.title.rstrip('.')}.", *self.notes]))
         tabular = [rf"\begin{{tabular}}{{l{'r' * len(self.columns)}}}", r"\hline", header, r"\hline", *body, r"\hline"]
         end = [r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}", ""]
         return "\n".join([r"\begin{table}", r"\centering", *tabular, *end])
 
     def write_csv(self, path: PathLike) -> None:
-        """Write figures as numbers. Intervals and p-values get columns of their own, and the last names divergence."""
+        """Write figures as numbers. Intervals and p-values get columns, and the last two name the marked cells."""
         cells = [cell for row in self.rows.values() for cell in row]
         parts = [""] + [" low", " high"] * any(cell.interval for cell in cells)
         parts += [" p"] * any(cell.p_value is not None for cell in cells)
@@ -76,25 +77,25 @@ class ResultTable:
             value, low, high = figures
             return [cell.gap or value, low, high, cell.p_value][: len(parts)]
 
-        def diverged(row: Sequence[Cell]) -> str:
-            return "; ".join(name for name, cell in zip(self.columns, row, strict=True) if cell.diverged)
+        def marked(row: Sequence[Cell]) -> list[str]:
+            named = list(zip(self.columns, row, strict=True))
+            return ["; ".join(name for name, cell in named if getattr(cell, mark)) for mark in ("diverged", "failed")]
 
-        header = ["system", *(name + part for name in self.columns for part in parts), "diverged"]
+        header = ["system", *(name + part for name in self.columns for part in parts), "diverged", "failed_to_align"]
         rows = (
-            [name, *(each for cell in row for each in numbers(cell)), diverged(row)] for name, row in self.rows.items()
+            [name, *(each for cell in row for each in numbers(cell)), *marked(row)] for name, row in self.rows.items()
         )
         write_table(path, header, rows, overwrite=True)
 
-    def _text(self, escape: Callable[[str], str], bold: str, star: str, dagger: str, minus: str) -> list[list[str]]:
+    def _text(self, escape: Callable[[str], str], bold: str, star: str, minus: str) -> list[list[str]]:
         def number(value: float) -> str:
             return f"{value:{'+' if self.signed else ''}z,.{self.decimals}f}".replace("-", minus)
 
         def shown(cell: Cell) -> str:
             if cell.value is None:
                 return cell.gap or ""
-            text = (
-                (bold if cell.bold else "{}").format(number(cell.value)) + star * cell.diverged + dagger * cell.dagger
-            )
+            marks = star * cell.diverged + escape("†" * cell.dagger + "‡" * cell.failed)
+            text = (bold if cell.bold else "{}").format(number(cell.value)) + marks
             return text if cell.interval is None else f"{text} [{', '.join(map(number, cell.interval))}]"
 
         body = ([escape(name), *map(shown, row)] for name, row in self.rows.items())
