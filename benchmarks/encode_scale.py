@@ -37,11 +37,13 @@ def write_inputs(corpus, scratch, repeats, characters):
 
 def run_phases(path):
     import lexanchor
-    from lexanchor.text.encode import encode_lines
 
     settings = lexanchor.SkipGramSettings(dim=32, epochs=1, max_vocab=VOCABULARY)
     # Compiling or loading the kernels is a fixed cost, which would flatter the longer runs.
-    lexanchor.embed(encode_lines([" ".join(map(str, range(500)))] * 100), settings)
+    warm_up = path.with_name("warm-up.txt")
+    warm_up.write_text((" ".join(map(str, range(500))) + "\n") * 100)
+    lexanchor.embed(warm_up, settings)
+    warm_up.unlink()
     marks = [time.monotonic()]
     corpus = lexanchor.read_corpus(path, max_vocab=VOCABULARY, scratch=path.parent)
     marks.append(time.monotonic())

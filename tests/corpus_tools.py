@@ -4,7 +4,14 @@ from itertools import pairwise
 from unittest import mock
 
 from lexanchor import TextSettings, read_corpus
-from lexanchor.text.encode import encode_lines
+from lexanchor.text.blocks import blocks_of
+
+
+def encode_lines(lines, text=None, **options):
+    """Like `read_corpus`, for text in memory."""
+    blocks = blocks_of((line + "\n" for line in lines), "The text")
+    with mock.patch("lexanchor.text.encode.read_blocks", return_value=blocks):
+        return read_corpus("The text", text, **options)
 
 
 def pieces(corpus):

@@ -48,9 +48,14 @@ def test_byte_order_mark_and_line_ends(tmp_path):
     assert read(tmp_path / "a", "UTF8") == "a\nb\nc\n"
 
 
-def test_wrong_encoding_names_the_line(tmp_path):
-    (tmp_path / "a").write_bytes(TEXT.encode() + "río\n".encode("latin-1"))
-    with pytest.raises(InputError, match=r"line 5001.*--encoding"):
+@pytest.mark.parametrize(
+    ("start", "advice"),
+    [(TEXT, "another --encoding would garble. Mend"), (TEXT.replace("ñ", "n"), "--encoding.*--src-encoding")],
+    ids=["damaged", "legacy"],
+)
+def test_undecodable_text_gets_its_line_and_advice_that_garbles_nothing(tmp_path, start, advice):
+    (tmp_path / "a").write_bytes(start.encode() + "río\n".encode("latin-1"))
+    with pytest.raises(InputError, match=f"line 5001.*{advice}"):
         read(tmp_path / "a")
 
 
@@ -70,3 +75,46 @@ def test_not_a_file(tmp_path, name, cause):
 def test_the_callers_own_errors_pass_through(tmp_path):
     with pytest.raises(OSError, match="full"), open_text(packed(tmp_path, ".gz")):
         raise OSError(errno.ENOSPC, "full")
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "cp1251", "gbk", "shift_jis", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        "un río\n".encode(),
+        b"plain\n" * 50_000 + "Ángel".encode(),
+        TEXT.encode() + b"\xff" + TEXT.encode(),
+    ],
+    ids=["long", "one letter", "late", "one damaged byte"],
+)
+def test_utf8_is_refused_under_another_encoding(tmp_path, encoding, content):
+    (tmp_path / "a").write_bytes(content)
+    with pytest.raises(InputError, match=r"a holds UTF-8 text.*--src-encoding, --tgt-encoding and --dictionary-enc"):
+        read(tmp_path / "a", encoding)
+
+
+def test_utf8_that_was_joined_to_a_legacy_file_is_refused(tmp_path):
+    (tmp_path / "a").write_bytes(TEXT.encode("latin-1") + TEXT.encode())
+    with pytest.raises(InputError, match="holds UTF-8"), open_text(tmp_path / "a", "latin-1") as text:
+        list(text)
+
+
+@pytest.mark.parametrize("repeats", [1, 3000])
+@pytest.mark.parametrize(
+    ("encoding", "line"),
+    [
+        ("latin-1", "plain"),
+        ("cp1252", "„Spaß“, sagt der Bär"),
+        ("cp1250", "Příliš žluťoučký kůň"),
+        ("cp866", "Река течёт в море"),
+        ("gbk", "联通 的 一 条 河流"),
+        ("euc_kr", "강은 바다로 흐른다"),
+        ("tis_620", "แม่น้ำ ไหล ลง ทะเล"),
+        ("utf-16-le", "ਪੰਜਾਬੀ ਬੋਲੀ"),
+        ("utf-16-be", "plain words"),
+    ],
+)
+def test_text_in_the_named_encoding_is_read(tmp_path, encoding, line, repeats):
+    (tmp_path / "a").write_bytes(f"{line}\n".encode(encoding) * repeats)
+    assert read(tmp_path / "a", encoding) == f"{line}\n" * repeats

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from corpus_tools import encode_lines
 
 from lexanchor import Dictionary, InputError
 from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.verdicts import Verdicts
 from lexanchor.recipes.joint_align import joint_align, reallocate
-from lexanchor.text.encode import encode_lines
 from lexanchor.training.settings import JointAlignSettings
 
 WORDS = 150

@@ -20,10 +20,9 @@ def test_a_sentence_a_line(raw, tmp_path):
     assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == b"the cats sat .\ndr . li ' s dog didn ' t !\nend\n"
 
 
-_PARTS = ["The", "CATS", "Dr.", "it's", "so-so", ".", "?", " ", " ", "\n", "學習", "历史。", "E\u0301", "İ", "\u00ad"]
+_PARTS = ["The", "CATS", "Dr.", "it's", "so-so", ".", "?", " ", " ", "\n", "學習 ", "历史。", "E\u0301", "İ", "\u00ad"]
 
 
-@pytest.mark.filterwarnings("ignore:.*without spaces")
 @pytest.mark.parametrize(
     "text",
     [

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from corpus_tools import block_size, pieces
+from corpus_tools import block_size, encode_lines, pieces
 from hypothesis import given
 from hypothesis import strategies as st
 from xopen import xopen
@@ -17,7 +17,6 @@ from lexanchor import InputError, TextSettings, read_corpus
 from lexanchor.core.corpus import MAX_PIECE_TOKENS
 from lexanchor.text import encode
 from lexanchor.text.blocks import MAX_TOKEN_CHARACTERS
-from lexanchor.text.encode import encode_lines
 from lexanchor.text.normalize import word_normalizer
 
 
@@ -153,4 +152,4 @@ def test_an_endless_token_or_record_is_refused_under_a_cap_on_memory_and_time(tm
     token, record, page = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=60).splitlines()
     assert "token.gz has over 100,000 characters without a space" in token
     assert "record.gz, line 1: a record is longer than 100,000,000" in record
-    assert "page.gz has a page longer than 100,000,000" in page
+    assert "page.gz has a page longer than 10,000,000" in page

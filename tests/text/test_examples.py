@@ -1,11 +1,10 @@
 import pytest
-from corpus_tools import block_size, tokenised
+from corpus_tools import block_size, encode_lines, tokenised
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor import TextSettings
 from lexanchor.text import examples
-from lexanchor.text.encode import encode_lines
 
 FIRST = "The river, the great river, flows past Dr. Li's house."
 SECOND = '"Does the River ever freeze in winter?"'

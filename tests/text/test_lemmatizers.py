@@ -262,3 +262,17 @@ def test_spacy_package(tmp_path, monkeypatch):
 def test_spacy_pipeline_without_lemmas(tmp_path):
     with pytest.raises(InputError, match="assigns no lemmas"):
         load(lemmatizer=save_pipeline(tmp_path / "blank", {}))
+
+
+@needs_lemmagen
+def test_lemmagen_is_given_an_ascii_path_wherever_it_is_installed(tmp_path, monkeypatch):
+    import lemmagen3
+
+    (tmp_path / "José").symlink_to(Path(lemmagen3.__file__).parent)
+    monkeypatch.setattr(lemmagen3, "__file__", str(tmp_path / "José" / "__init__.py"))
+    paths, load_model, before = [], lemmagen3.Lemmatizer.load_model, Path.cwd()
+    monkeypatch.setattr(
+        lemmagen3.Lemmatizer, "load_model", lambda self, path: paths.append(path) or load_model(self, path)
+    )
+    assert lemma_libraries._lemmagen("en")("dogs") == "dog"
+    assert (paths, Path.cwd()) == (["en.bin"], before)

@@ -77,7 +77,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
         ("<mediawiki></mediawiki>", "empty"),
         ("río".encode("latin-1"), "line 1.*--encoding"),
         ("plain".encode("utf-16"), "--encoding"),
-        ("plain".encode("utf-16-le"), "--encoding utf-16"),
+        ("plain".encode("utf-16-le"), "utf-16-le.*--encoding"),
         ("<!DOCTYPE html><html>Not found", "HTML"),
         ('<?xml version="1.0"?><TEI>', "not a Wikipedia dump"),
         ('[\n {"text": "a"}]', "JSON array"),
@@ -87,7 +87,8 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
         ('{"text": ""}\n{"text": ["a"]}', 'line 2.*"text"'),
         ('{"text": ""}\n\n7', 'line 3.*"text"'),
         ('{"text": ""}\n{"text": "cut', "line 2: not valid JSON"),
-        pytest.param('{"text": ' + "[" * 100_000, "line 1: not valid JSON", id="deep"),
+        pytest.param('{"text": ' + "[" * 100_000, "line 1: the record is nested too deeply", id="deep"),
+        pytest.param("<mediawiki>" + "<a><revision></revision>" * 200, "over 100 deep", id="deep XML"),
         ("<mediawiki><page><title>Cut", "incomplete Wikipedia dump"),
     ],
 )

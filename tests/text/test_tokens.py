@@ -1,14 +1,12 @@
 import unicodedata
-import warnings
 
 import pytest
 import regex
-from corpus_tools import block_size, tokenised
+from corpus_tools import block_size, encode_lines, tokenised
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexanchor import InputWarning, TextSettings
-from lexanchor.text.encode import encode_lines
+from lexanchor import TextSettings
 from lexanchor.text.normalize import word_normalizer
 
 
@@ -90,27 +88,3 @@ def test_a_dictionary_word_in_either_script_finds_its_corpus_entry(script):
     corpus = encode_lines(["她的頭髮很乾燥，後來皇后著名。", "她的头发很干燥，后来皇后著名。"], text, min_count=1)
     for word in ("頭髮", "头发", "乾燥", "干燥", "後來", "后来", "皇后", "著名"):
         assert corpus.counts[word_normalizer(text)(word)] == 2
-
-
-@pytest.mark.parametrize(
-    "line", ["我们在学校里学习自然语言处理。", "ภาษาไทยเป็นภาษาที่มีระดับเสียง", "これはにほんごのぶんしょうです"]
-)
-def test_unsegmented_text_gets_one_warning(line):
-    with block_size(100), pytest.warns(InputWarning, match="--tokenizer jieba") as caught:
-        encode_lines([line] * 50)
-    assert len(caught) == 1
-
-
-@pytest.mark.parametrize(
-    ("line", "tokenizer"),
-    [
-        ("我们在学校里学习自然语言处理。", "jieba"),
-        ("我们 在 学校 里 学习 自然语言 处理 。", "none"),
-        ("The People's Republic of China (中华人民共和国) is a country in East Asia.", "regex"),
-    ],
-)
-def test_segmented_text_gets_no_warning(line, tokenizer):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", InputWarning)
-        encode_lines([line] * 5, TextSettings(tokenizer=tokenizer))
-    assert not [warning for warning in caught if warning.category is InputWarning]

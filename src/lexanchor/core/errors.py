@@ -13,6 +13,10 @@ class InputError(LexanchorError, ValueError):
     """A file, folder or setting that cannot be used."""
 
 
+class EncodingError(InputError):
+    """A file that is not in the encoding that it was read with."""
+
+
 class TrainingError(LexanchorError):
     """A run that started and could not finish."""
 

@@ -12,11 +12,13 @@ from typing import BinaryIO, TextIO
 
 from xopen import xopen
 
-from lexanchor.core.errors import InputError
+from lexanchor.core.errors import EncodingError, InputError
 from lexanchor.core.types import PathLike
 
 # xopen picks its decompressors by what is installed, and each has an error class of its own.
 _DECOMPRESSORS = ("isal", "zlib_ng", "backports.zstd", "compression.zstd", "_zstd", "zstandard", "zstd")
+_LETTERS_TO_JUDGE = 200
+ENCODING_FLAGS = "--encoding; in train, --src-encoding, --tgt-encoding and --dictionary-encoding cover one input alone"
 
 
 @contextmanager
@@ -54,13 +56,17 @@ def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[TextIO]:
 
 @contextmanager
 def as_text(stream: BinaryIO, path: PathLike, encoding: str) -> Iterator[TextIO]:
-    """Decode a stream that `open_bytes` gave for `path`."""
+    """Decode a stream that `open_bytes` gave for `path`. UTF-8 text is refused under any other `encoding`."""
     codec = codec_name(encoding)
+    guard = None if codec in ("utf-8", "utf-8-sig") else _Utf8Guard(stream, path, codec)
     try:
-        yield io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec)
+        yield io.TextIOWrapper(guard or stream, "utf-8-sig" if codec == "utf-8" else codec)  # type: ignore[arg-type]
     except UnicodeError as error:
-        line = _undecodable_line(path, codec)
-        raise encoding_error(f"{path}, line {line}" if line else str(path), encoding) from error
+        if guard:
+            guard.judge()
+        raise _undecodable(path, encoding) from error
+    if guard:
+        guard.judge()
 
 
 def codec_name(encoding: str) -> str:
@@ -74,11 +80,11 @@ def codec_name(encoding: str) -> str:
     return codecs.lookup(encoding).name
 
 
-def encoding_error(place: str, encoding: str) -> InputError:
+def encoding_error(place: str, encoding: str) -> EncodingError:
     """Return the error for bytes that are not in `encoding`."""
-    return InputError(
-        f"{place}: the text is not valid {encoding.upper()}. Name the file's encoding with --encoding "
-        "(such as cp1252, latin-1 or utf-16), or save it as UTF-8."
+    return EncodingError(
+        f"{place}: the text is not valid {encoding.upper()}. Save the file as UTF-8, or name the encoding that it is "
+        f"in (such as cp1252, cp1250 or utf-16) with {ENCODING_FLAGS}."
     )
 
 
@@ -97,15 +103,89 @@ def _is_damaged_archive(error: Exception) -> bool:
     )
 
 
-def _undecodable_line(path: PathLike, codec: str) -> int | None:
+def _undecodable(path: PathLike, encoding: str) -> EncodingError:
     """Read the file again to find the line, which a decoder that works in blocks cannot tell."""
-    if not Path(path).is_file() or "\n".encode(codec) != b"\n":
-        return None
-    decoder, line = codecs.getincrementaldecoder(codec)(), 1
+    codec = codec_name(encoding).removesuffix("-sig")
+    if not Path(path).is_file() or _is_wide(codec):
+        return encoding_error(str(path), encoding)
+    decoder, line, letters = codecs.getincrementaldecoder(codec)(), 1, _Utf8Letters()
     with open_bytes(path) as stream:
-        while block := stream.read1(1 << 20):  # type: ignore[attr-defined]
+        while block := stream.read(1 << 20):
+            letters.add(block)
             try:
                 line += decoder.decode(block).count("\n")
             except UnicodeDecodeError as error:
-                return line + error.object.count(b"\n", 0, error.start)
-    return line
+                line += error.object.count(b"\n", 0, error.start)
+                break
+    if codec == "utf-8" and letters.plainly_utf8:
+        return EncodingError(
+            f"{path}, line {line}: a letter is damaged or in another encoding. The rest is UTF-8, which another "
+            "--encoding would garble. Mend or delete the line, or drop such bytes with: iconv -c -f utf-8 -t utf-8"
+        )
+    return encoding_error(f"{path}, line {line}", encoding)
+
+
+def _is_wide(codec: str) -> bool:
+    return "\n".encode(codec) != b"\n"
+
+
+class _Utf8Letters:
+    """Counts the characters beyond ASCII that are valid UTF-8, and those that are not."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self.valid = self.invalid = 0
+
+    def add(self, block: bytes) -> None:
+        text = self._decoder.decode(block)
+        invalid = max(0, text.count("\ufffd") - block.count("\ufffd".encode()))
+        self.valid += len(text) - len(text.encode("ascii", "ignore")) - invalid
+        self.invalid += invalid
+
+    @property
+    def plainly_utf8(self) -> bool:
+        # In other encodings, well under half of the letters are valid UTF-8 by chance.
+        return self.valid > 10 * self.invalid
+
+
+class _Utf8Guard(io.BufferedIOBase):
+    """Passes bytes on to the decoder of another encoding, and refuses a stretch of them that is plainly UTF-8."""
+
+    def __init__(self, stream: BinaryIO, path: PathLike, codec: str) -> None:
+        self._stream, self._path, self._codec = stream, path, codec
+        self._letters = _Utf8Letters()
+        self._borne_out = False
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def read(self, size: int | None = -1) -> bytes:
+        block = self._stream.read(-1 if size is None else size)
+        letters = self._letters
+        letters.add(block)
+        if _is_wide(self._codec):  # It would garble ASCII too. Its own spaces and line ends hold a zero byte.
+            self._borne_out |= b"\0" in block
+            letters.valid = 0 if self._borne_out else letters.valid + block.count(b" ") + block.count(b"\n")
+        if letters.valid + letters.invalid >= _LETTERS_TO_JUDGE:
+            self._refuse_utf8()
+            letters.valid = letters.invalid = 0
+            self._borne_out = True
+        return block
+
+    read1 = read
+
+    def judge(self) -> None:
+        """Go by the few letters that were read, if there were never enough."""
+        if not self._borne_out:
+            self._refuse_utf8()
+
+    def _refuse_utf8(self) -> None:
+        if self._letters.plainly_utf8:
+            raise EncodingError(
+                f"{self._path} holds UTF-8 text, which reading it as {self._codec} would garble. Save all the files "
+                "as UTF-8, and leave out --encoding. In train, --src-encoding, --tgt-encoding and "
+                "--dictionary-encoding name the encoding of one input alone."
+            ) from None

@@ -11,6 +11,7 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.formats.outputs import check_not_input, check_output, new_file
 from lexanchor.text.sources import Paths, as_paths, corpus_files, corpus_name, no_words, read_blocks
+from lexanchor.text.spacing import spaced
 from lexanchor.text.words import NEWLINE, NOTHING, WordTable
 
 
@@ -36,23 +37,24 @@ def prepare(
         callback: Receives progress.
 
     Raises:
-        InputError: The input cannot be read or holds no words, or the output exists.
+        InputError: The input cannot be read, is unsegmented or holds no words, or the output exists.
     """
     paths = as_paths(paths)
     check_not_input(output, corpus_files(paths))
     check_output(output, overwrite)
-    table = WordTable(text or TextSettings(split_sentences=True), corpus_name(paths))
+    text, name = text or TextSettings(split_sentences=True), corpus_name(paths)
+    table = WordTable(text, name)
     written = 0
     with (
         closing(read_blocks(paths, encoding, callback)) as blocks,
         new_file(output, overwrite) as draft,
         xopen(draft, "wt", encoding="utf-8", newline="\n", threads=0) as file,
     ):
-        for lines, tokens in _tokenised(blocks, table):
+        for lines, tokens in _tokenised(spaced(blocks, text, name), table):
             file.write(lines)
             written += tokens
         if not written:
-            raise no_words(corpus_name(paths))
+            raise no_words(name)
     return written
 
 

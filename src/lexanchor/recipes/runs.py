@@ -74,7 +74,7 @@ class CorpusInput:
         for path in as_paths(self.given):
             if is_stored_folder(path) or is_vector_file(path):
                 raise InputError(f"{path} holds vectors or a model, and text is needed here. Give a corpus.")
-        check_corpus(self.given, self.encoding)
+        check_corpus(self.given, self.encoding, self.text)
         word_normalizer(self.text)  # an unknown lemmatiser fails here, not after the other corpus is read
 
     def tokens(self) -> int:

@@ -11,8 +11,6 @@ from lexanchor.text.forms import SEPARATORS
 BLOCK_CHARACTERS = 1 << 18
 # Far above the longest URL, or the longest paragraph of unsegmented Chinese.
 MAX_TOKEN_CHARACTERS = 100_000
-# Wikipedia allows an article two million bytes; a long novel is a few million characters.
-MAX_RECORD_CHARACTERS = 100_000_000
 
 # Where a long line is cut; (?r) searches from the end. Sentence splitting and the Moses rules look across the space
 # after punctuation, never across one after a letter, so the other cuts are only for text that has no such space.

@@ -1,7 +1,7 @@
 """Streaming a corpus once into token ids on disk."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import IO
 
@@ -15,10 +15,10 @@ from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import Ints, PathLike
 from lexanchor.kernels.encoding import DROPPED, LINE_END, pack_pieces
-from lexanchor.text.blocks import blocks_of
 from lexanchor.text.examples import Examples
 from lexanchor.text.forms import with_room
 from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, read_blocks
+from lexanchor.text.spacing import spaced
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 _IDS_AT_ONCE = 1 << 18
@@ -47,41 +47,21 @@ def read_corpus(
         callback: Receives progress.
 
     Raises:
-        InputError: A file is missing, empty, cut short or in another encoding, or no word reaches `min_count`.
+        InputError: A file is missing, empty, cut short, unsegmented or in another encoding, or no
+            word reaches `min_count`.
     """
-    paths = as_paths(paths)
-    with closing(read_blocks(paths, encoding, callback)) as blocks:
-        return _encode(blocks, corpus_name(paths), text or TextSettings(), min_count, max_vocab, scratch)
-
-
-def encode_lines(
-    lines: Iterable[str],
-    text: TextSettings | None = None,
-    *,
-    min_count: int = 5,
-    max_vocab: int | None = None,
-    scratch: PathLike | None = None,
-) -> Corpus:
-    """Like `read_corpus`, for text held in memory."""
-    blocks = blocks_of((line + "\n" for line in lines), "The text")
-    return _encode(blocks, "The text", text or TextSettings(), min_count, max_vocab, scratch)
-
-
-def _encode(
-    blocks: Iterable[str],
-    name: str,
-    text: TextSettings,
-    min_count: int,
-    max_vocab: int | None,
-    scratch: PathLike | None,
-) -> Corpus:
     check_integer("min_count", min_count, 1)
     check_integer("max_vocab", max_vocab, 1)
+    paths, text = as_paths(paths), text or TextSettings()
+    name = corpus_name(paths)
     table = WordTable(text, name)
     examples = Examples(min_count)
     counts = np.zeros(0, np.int64)
-    with _scratch_files(scratch) as (token_file, offset_file):
-        for block in blocks:
+    with (
+        _scratch_files(scratch) as (token_file, offset_file),
+        closing(read_blocks(paths, encoding, callback)) as blocks,
+    ):
+        for block in spaced(blocks, text, name):
             tokens, ids = table.encode(block)
             counts = with_room(counts, len(table.words))
             np.add.at(counts, ids, 1)

@@ -3,6 +3,7 @@
 import importlib.metadata
 import importlib.util
 from collections.abc import Callable
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -80,9 +81,14 @@ def _simplemma(language: str) -> RawLemmatizer:
 
 
 def _lemmagen(language: str) -> RawLemmatizer:
-    from lemmagen3 import Lemmatizer
+    import lemmagen3
 
-    model = Lemmatizer(language)
+    model, folder = lemmagen3.Lemmatizer(), Path(lemmagen3.__file__).with_name("models")
+    if str(folder).isascii():
+        model.load_language(language)
+    else:
+        with chdir(folder):  # On Windows its C++ reader opens only ASCII paths.
+            model.load_model(f"{language}.bin")
 
     def lemmatize(word: str) -> str | None:
         if not word.isprintable() or len(word.encode()) > _LEMMAGEN_MAX_BYTES:

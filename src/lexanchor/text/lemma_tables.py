@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from lexanchor.core.errors import InputError
+from lexanchor.core.errors import EncodingError, InputError
 from lexanchor.formats.tables.delimited import Row
 
 _FORM_HEADINGS = frozenset({"form", "forms", "word", "words", "wordform", "word form", "word_form", "token", "surface"})
@@ -43,10 +43,8 @@ def _rows(path: str) -> list[Row]:
 
     try:
         return [row for row in read_rows(path) if not _is_comment(row)]
-    except InputError as error:
-        if "--encoding" not in str(error):
-            raise
-        # That flag describes the corpus or the dictionary, so it is no remedy here.
+    except EncodingError as error:
+        # --encoding describes the corpus or the dictionary, so it is no remedy here.
         raise InputError(f"{path} is not UTF-8 text. Save the lemma table as UTF-8.") from error
 
 

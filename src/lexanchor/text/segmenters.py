@@ -7,7 +7,7 @@ from functools import partial, reduce
 import numpy as np
 import regex
 
-from lexanchor.core.errors import import_extra, warn
+from lexanchor.core.errors import import_extra
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.text.forms import SEPARATORS, code_points
 from lexanchor.text.normalize import composed, script_converter
@@ -19,10 +19,6 @@ CUT = "\x1f"
 
 _HAN_RUN = regex.compile(r"(\p{Han}[\p{Han}\p{M}]*)")
 _CHUNK = regex.compile(f"[^{SEPARATORS}]+")
-# Runs too long to be one word: of kana and Chinese characters, or of Thai, Lao, Burmese and Khmer.
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{6,}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16,}")
-_SAMPLE_CHARACTERS = 1000
-_UNSPACED_SHARE = 0.25
 
 
 def segmenter(text: TextSettings) -> Callable[[str], str]:
@@ -74,27 +70,3 @@ def _jieba() -> Callable[[str], str]:
         return "".join(parts)
 
     return cut_block
-
-
-class SpacingCheck:
-    """Warns, once, when much of a corpus is in a script without spaces and has not been segmented."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._seen = self._unspaced = 0
-        self._warned = False
-
-    def look_at(self, block: str) -> None:
-        if self._warned:
-            return
-        middle = max(0, (len(block) - _SAMPLE_CHARACTERS) // 2)
-        sample = block[middle : middle + _SAMPLE_CHARACTERS]
-        self._seen += len(sample)
-        self._unspaced += sum(map(len, _UNSPACED.findall(sample)))
-        if self._unspaced > _UNSPACED_SHARE * self._seen:
-            self._warned = True
-            warn(
-                f"{self._name} is in a script without spaces, so whole phrases are being taken for words. For "
-                "Chinese, pass --tokenizer jieba. For another language, put spaces between the words with a "
-                "segmenter first."
-            )

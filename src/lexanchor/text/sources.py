@@ -14,10 +14,12 @@ import regex
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
+from lexanchor.formats.corpora.table import running_text
 from lexanchor.formats.streams import open_text
 from lexanchor.text.blocks import BLOCK_CHARACTERS, blocks_of
-from lexanchor.text.documents import running_text
+from lexanchor.text.spacing import ENOUGH_CHARACTERS, SpacingCheck
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
@@ -63,18 +65,33 @@ def corpus_files(paths: Paths) -> list[Path]:
     return files
 
 
-def check_corpus(paths: Paths, encoding: str = "utf-8") -> None:
-    """Refuse, in a moment, a corpus that is missing or empty, or whose first text cannot be read."""
+def check_corpus(paths: Paths, encoding: str = "utf-8", text: TextSettings | None = None) -> None:
+    """Refuse, in a moment, a corpus that is missing or empty, or whose first text cannot be read.
+
+    Given its `text` settings, also refuse one that they would leave unsegmented.
+    """
     paths = as_paths(paths)
-    files = corpus_files(paths)
+    files, name = corpus_files(paths), corpus_name(paths)
     spread = files[:: 1 + len(files) // _CHECKED_FILES]
-    if not sum(_has_text(file, encoding) for file in spread) and not any(_has_text(file, encoding) for file in files):
-        raise no_words(corpus_name(paths))
+    openings = [_opening(file, encoding, ENOUGH_CHARACTERS // len(spread)) for file in spread]
+    if not any(openings) and not any(_opening(file, encoding, 1) for file in files):
+        raise no_words(name)
+    if text is not None:
+        spacing = SpacingCheck(text, name)
+        for file, opening in zip(spread, openings, strict=True):
+            spacing.add(opening, file.stat().st_size)
+        spacing.judge()
 
 
-def _has_text(file: Path, encoding: str) -> bool:
+def _opening(file: Path, encoding: str, characters: int) -> str:
+    """Return at least so much of the file's text, or all of it. Blank parts are left out."""
+    opening = ""
     with open_text(file, encoding) as stream:
-        return any(part.strip() for part in running_text(_parts(stream), file))
+        for part in filter(str.strip, running_text(_parts(stream), file)):
+            opening += part
+            if len(opening) >= characters:
+                break
+    return opening
 
 
 def no_words(name: str) -> InputError:

@@ -10,7 +10,7 @@ from lexanchor.text.blocks import MAX_TOKEN_CHARACTERS, token_too_long
 from lexanchor.text.forms import FormTable, Tokens, character_classes, with_room
 from lexanchor.text.lemmatizers import load_lemmatizer, portable
 from lexanchor.text.normalize import spelling_normalizer
-from lexanchor.text.segmenters import SpacingCheck, segmenter
+from lexanchor.text.segmenters import segmenter
 
 # The first two ids: the end of a line, and a token of which nothing is left once it is normalised.
 NEWLINE, NOTHING, FIRST_WORD = range(3)
@@ -23,7 +23,6 @@ class WordTable:
         self._text = text
         self._name = name
         self._segment = segmenter(text)
-        self._spacing = SpacingCheck(name)
         self._forms = FormTable(character_classes(text.word_chars, text.tokenizer in ("moses", "none")))
         self._spell = spelling_normalizer(text)
         self._lemmatize = None if text.lemmatizer is None else load_lemmatizer(text)
@@ -35,9 +34,7 @@ class WordTable:
 
     def encode(self, block: str) -> tuple[Tokens, NDArray[np.int32]]:
         """Return the tokens of a block and their word ids."""
-        block = self._segment(block)
-        self._spacing.look_at(block)
-        tokens, new_forms = self._forms.scan(block)
+        tokens, new_forms = self._forms.scan(self._segment(block))
         if len(longest := max(new_forms, key=len, default="")) > MAX_TOKEN_CHARACTERS:
             raise token_too_long(self._name, longest)
         words = map(self._spell, new_forms)

@@ -64,7 +64,8 @@ def train_jointly(
 ) -> tuple[Vectors, Vectors]:
     """Return both vocabularies' vectors, going on from the last checkpoint if there is one."""
     text = _JointText(source, target, np.random.default_rng(run.seed))
-    model = import_extra("gensim.models", "joint-align", "The joint-align recipe").FastText(
+    gensim = import_extra("gensim.models", "joint-align", "The joint-align recipe")
+    model = gensim.FastText(
         sg=1,
         vector_size=settings.dim,
         window=settings.window,
@@ -82,13 +83,19 @@ def train_jointly(
     first, steps = _restore(run.checkpoints, arrays), settings.epochs * len(text.shards)
     with tempfile.TemporaryDirectory(prefix="lexanchor-") as folder:
         path = Path(folder, "shard.txt")
+        # On Windows, gensim's faster reader finds no text at a path beyond ASCII, and does not say so.
+        shard = (
+            {"corpus_file": str(path)}
+            if str(path).isascii()
+            else {"corpus_iterable": gensim.word2vec.LineSentence(path)}
+        )
         for step in range(first, steps):
             run.callback(Progress("Training both languages", step, steps))
             tokens = text.write(text.shards[step % len(text.shards)], path)
             # gensim takes a rate of 0 to mean unset.
             start, end = (_RATE * max(1 - done / steps, 1e-6) for done in (step, step + 1))
             model.random = np.random.RandomState([run.seed % 2**32, step])
-            model.train(corpus_file=str(path), total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
+            model.train(**shard, total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
             if run.checkpoints.due() or step + 1 == steps:
                 run.checkpoints.save(_CHECKPOINT, {"done": step + 1, **arrays})
     run.callback(Progress("Training both languages", steps, steps))

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from importlib.metadata import distribution
 from xml.sax.saxutils import escape
 
@@ -5,7 +7,7 @@ import pytest
 from corpus_tools import read_pieces
 
 from lexanchor import read_corpus
-from lexanchor.text.wikipedia import prose
+from lexanchor.formats.corpora.wikitext import prose
 
 
 @pytest.mark.parametrize(
@@ -21,10 +23,34 @@ from lexanchor.text.wikipedia import prose
         ("{{start}}\n|-\n! head\n| cell\n|}\nafter", "after"),
         ("[https://example.org Site] https://example.org/x <math>x^2</math> 1&nbsp;km __TOC__", "Site 1 km"),
         ("-{zh-hans:软件; zh-hant:軟體}-和-{于}-", "软件和于"),
+        ("[[File:a.png|By [http://a.org B]]]Cat [http://a.org the [[site]]]", "Cat the site"),
+        ("{{a|<math>}}</math>|{{{1}}}<!-- }} -->}}x <nowiki>{{y}}</nowiki>", "x {{y}}"),
+        ("{{open [[a|b]] and <ref>c }} d ]] a<b and c>e", "d ]] a<b and c>e"),
+        ("{{open [[a|b]] <ref>c", "{{open b c"),
+        ("a\n{|\n|\n{|\n| x\n|}\ny\n|}\n<table><tr><td>z</table>b &copy=1", "a b &copy=1"),
+        pytest.param("a " + "{" * 300 + "x" + "}" * 300 + " b", "a b", id="300 braces"),
+        pytest.param("a " + "{{x|" * 300 + "}}" * 300 + " b", "a b", id="300 templates"),
     ],
 )
 def test_markup(wikitext, expected):
     assert prose(wikitext).split() == expected.split()
+
+
+_CAPPED = """
+import resource
+from lexanchor.formats.corpora import wikiextractor, wikitext
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+for unit in ["{", "{{a|", "[[a|", "\\n{|", "<b>", "<a ", '<a b="', "<ref>", "<!--", "[http://a ", "-{", "=", " ", "("]:
+    for closing in ("", "}}]]</b>"):
+        assert "end" in wikitext.prose("end " + unit * 50_000 + closing * 50_000)
+assert not wikiextractor.OPENING.match("<doc " + "=" * 10**6)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced cap on memory")
+def test_brackets_of_any_depth_are_read_under_a_cap_on_memory_and_time():
+    assert subprocess.run([sys.executable, "-c", _CAPPED]).returncode == 0
 
 
 def page(title, *revisions, head="<ns>0</ns>"):
