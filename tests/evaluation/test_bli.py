@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, InputWarning, TextSettings, Vectors
+from lexanchor.core.diagnosis import Diagnosis
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.evaluation.calibration import calibration_error, reliability
 from lexanchor.evaluation.predictions import Prediction, read_run
 
@@ -59,6 +62,8 @@ def test_every_convention():
             "coverage": 400 / 7,
             "words": 7,
             "pairs": 9,
+            "seen": 0,
+            "failed": False,
         }
     )
 
@@ -140,7 +145,7 @@ def test_gold_passes_through_the_corpus_lemmatisers():
     result = evaluate(model({"gatto": ["cat"], "cane": ["dog"]}, *texts), "gatti cats, gatto cat")
     assert (result.words, result.pairs, result.p_at_1) == (1, 1, 100)
     assert result.predictions[0].forms == ("gatti", "gatto")
-    assert "corpus-lemmas:simplemma,simplemma" in result.signature
+    assert re.search(r"corpus-lemmas:(simplemma==[\d.]+),\1\|", result.signature)
 
 
 @pytest.mark.parametrize(("reverse", "pairs"), [(False, "perro hound, gato cat"), (True, "dog zorro, cat gato")])
@@ -149,9 +154,50 @@ def test_seed_overlap_warns(reverse, pairs):
         evaluate(replace(ANIMALS, seed=gold("Perro dog, pan bread")), pairs, reverse=reverse)
 
 
-def test_rejections_on_gold_words_warn_too():
-    with pytest.warns(InputWarning, match="overlap in 1 of 2"):
-        evaluate(replace(ANIMALS, seed=Dictionary([], [("gato", "cats")])), "perro dog, gato cat")
+@pytest.mark.parametrize(
+    "told",
+    [
+        {"seed": gold("Perro dog")},
+        {"verdicts": Verdicts(accepted=[("perro", "dog")])},
+        {"verdicts": Verdicts(rejected=[("perro", "cat")])},
+    ],
+)
+def test_seen_words_leave_a_trace(told, tmp_path):
+    with pytest.warns(InputWarning, match="overlap in 1 of 3"):
+        result = evaluate(replace(ANIMALS, **told), "perro dog, gato cat, taxi taxi")
+    assert (result.seen, result.p_at_1, result.p_at_1_unseen) == (1, pytest.approx(200 / 3), 50)
+    assert "|seen:1|" in result.signature
+    result.write_predictions(tmp_path / "p.tsv")
+    assert [each.seen for each in read_run(tmp_path / "p.tsv").predictions] == [True, False, False]
+
+
+def test_failure_and_seen_words_reach_every_output(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lexanchor.save(replace(ANIMALS, diagnosis=Diagnosis("weak")), "a")
+    lexanchor.save(replace(ANIMALS, diagnosis=Diagnosis("failed"), seed=gold("perro dog")), "b")
+    (tmp_path / "gold.txt").write_text(GOLD.replace(", ", "\n"))
+    weak = cli("evaluate", "a", "gold.txt", "--predictions", "a.tsv", "--no-identical")
+    failed = cli("evaluate", "b", "gold.txt", "--predictions", "b.xlsx")
+    assert "fail" not in weak.stdout + weak.stderr and "|seen:0|" in weak.stdout
+    assert {"failed", "seen", "p_at_1_unseen"} <= {line.split()[0] for line in failed.stdout.splitlines()}
+    assert "|alignment:failed|" in failed.stdout and "failed to align" in failed.stderr
+    assert json.loads(cli("evaluate", "b", "gold.txt", "--json").stdout)["failed"] is True
+
+    compared = cli("compare", "a.tsv", "b.xlsx", "--disagreements", "d.tsv")
+    assert "a.tsv\n" in compared.stdout and "b.xlsx  (failed to align)" in compared.stdout
+    assert "|seen:1|failed:b|" in compared.stdout and "A model of B failed" in compared.stderr
+    assert [line.split("\t")[-1] for line in (tmp_path / "d.tsv").read_text().splitlines()] == ["failed_to_align", "b"]
+    assert json.loads(cli("compare", "b.xlsx", "a.tsv", "--json").stdout)["failed"] == ["a"]
+    assert "seed must be" in cli("compare", "a.tsv", "a.tsv", "--seed", 10**400).stderr
+
+
+def test_predictions_without_the_columns_of_caveats_are_read(tmp_path):
+    (tmp_path / "p.tsv").write_text(
+        "word\tanswer\trank\tconfidence\tstatus\tgold\tcandidates\tforms\tlanguage\tjudged_on\n"
+        "perro\tdog\t1\t\tcovered\tdog\tdog | cat\tperro\ten\tforms\n"
+    )
+    expected = Prediction("perro", ("perro",), ("dog",), ("dog", "cat"), 1, True, True)
+    assert read_run(tmp_path / "p.tsv") == ((expected,), "en", False, False)
 
 
 @pytest.mark.filterwarnings("error")
@@ -159,9 +205,10 @@ def test_a_separate_seed_is_quiet():
     assert evaluate(replace(ANIMALS, seed=gold("pan bread")), "perro dog").p_at_1 == 100
 
 
-def test_swapped_columns_warn():
-    with pytest.warns(InputWarning, match="--reverse"):
-        evaluate(ANIMALS, "dog perro, cat gato, taxi taxi")
+@pytest.mark.parametrize("pairs", ["dog perro, cat gato, taxi taxi", "dog perro, dog zorro, taxi taxi, pan pan"])
+def test_swapped_columns_are_refused_though_shared_words_are_covered(pairs):
+    with pytest.raises(InputError, match="--reverse"):
+        evaluate(ANIMALS, pairs)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +240,7 @@ def test_awkward_words_survive_the_predictions_file(tmp_path, name):
     alignment = model({"=sum": ["|", '"', "007"], "'": ["007", "a,b", "|"], "1e5": ["true"]})
     result = lexanchor.evaluate(alignment, Dictionary([("=sum", '"'), ("'", "007"), ("1e5", "true"), ("no hay", "-x")]))
     result.write_predictions(tmp_path / name)
-    assert read_run(tmp_path / name) == (result.predictions, "en", False)
+    assert read_run(tmp_path / name) == (result.predictions, "en", False, False)
 
 
 @pytest.mark.parametrize("name", ["p.tsv", "p.csv", "p.csv.gz"])
@@ -215,5 +262,6 @@ def test_command(cli, tmp_path):
     assert "--overwrite" in cli(*command).stderr
     assert cli(*command, "--overwrite", "--lemmatize-output").status == 0
     assert read_run(tmp_path / "p.tsv").lemmatized
-    assert "is the gold dictionary" in cli(*command[:-1], tmp_path / "gold.txt", "--overwrite").stderr
+    assert "part of the input" in cli(*command[:-1], tmp_path / "gold.txt", "--overwrite").stderr
+    assert "part of the input" in cli(*command, "--overwrite", "--lemmatize-output", "--lemmatizer", command[-1]).stderr
     assert "--lemmatize-output" in cli(*command, "--overwrite", "--lemmatizer", "simplemma").stderr

@@ -149,7 +149,8 @@ def test_command(cli, save, tmp_path):
         ["1", "lobo", "wolf", "wolf", "", "1", "", "correct", "out_of_vocabulary", ""],
     ]
     assert "--overwrite" in cli("compare", a, b, "--disagreements", tmp_path / "d.tsv").stderr
-    assert "among the predictions" in cli("compare", a, b, "--disagreements", a, "--overwrite").stderr
+    assert "part of the input" in cli("compare", a, b, "--disagreements", a, "--overwrite").stderr
+    assert "among the predictions" in cli("compare", a.parent, b, "--disagreements", a.parent / "new.tsv").stderr
     assert "p = 1 (exact McNemar test over words)" in cli("compare", a, b).stdout
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import lexanchor
 from lexanchor import Alignment, InputError, InputWarning, Transform, Vectors
+from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.transform import Multiply
 
 SOURCE = np.array([[1, 2], [3, 5]], np.float32)
@@ -58,6 +59,16 @@ def test_only_its_own_files_are_replaced_and_only_together(tmp_path, alignment):
     lexanchor.export(alignment, tmp_path, overwrite=True)
     assert (tmp_path / "notes.txt").read_text() == "mine"
     assert lexanchor.read_vectors(tmp_path / "target.vec").words == ["sun", "river"]
+
+
+def test_the_folder_says_that_its_vectors_failed_for_as_long_as_it_holds_them(tmp_path, alignment):
+    with pytest.warns(InputWarning, match="failed to align"):
+        lexanchor.export(replace(alignment, diagnosis=Diagnosis("failed", advice="Give a seed.")), tmp_path)
+    lexanchor.export(alignment, tmp_path, format="binary")
+    notice = (tmp_path / "FAILED.vec.txt").read_text()
+    assert "source.vec" in notice and "failed to align" in notice and "Give a seed." in notice
+    lexanchor.export(replace(alignment, diagnosis=Diagnosis("weak")), tmp_path, overwrite=True)
+    assert {path.stem for path in tmp_path.iterdir()} == {"source", "target"}
 
 
 def test_command(tmp_path, alignment, cli):

@@ -8,6 +8,7 @@ from typer import Argument, Option, echo
 
 import lexanchor
 from lexanchor.cli import options
+from lexanchor.formats.outputs import check_not_input
 
 
 def compare(
@@ -34,8 +35,9 @@ def compare(
     from lexanchor.formats.tables.files import check_table_output
 
     if disagreements is not None:
+        check_not_input(disagreements, filter(None, (a, b, lemmatizer)))
         check_table_output(disagreements, overwrite)
-        if {a.resolve(), b.resolve()} & {disagreements.resolve(), disagreements.resolve().parent}:
+        if disagreements.resolve().parent in (a.resolve(), b.resolve()):
             raise lexanchor.InputError(f"{disagreements} is among the predictions. Write the disagreements elsewhere.")
     comparison = lexanchor.compare(a, b, covered_only=covered_only, language=language, lemmatizer=lemmatizer, seed=seed)
     if disagreements is not None:
@@ -46,10 +48,12 @@ def compare(
 def _summary(comparison: "lexanchor.Comparison", a: Path, b: Path) -> str:
     low, high = comparison.interval
     runs = f", mean of {comparison.runs} runs" if comparison.runs > 1 else ""
+    seen = f"; {comparison.seen:,} were in a model's seed" if comparison.seen else ""
+    failed = {side: "  (failed to align)" * (side in comparison.failed) for side in "ab"}
     lines = [
-        f"{comparison.metric} on {comparison.words:,} words{runs}",
-        f"A      {comparison.a:7.2f}  {a}",
-        f"B      {comparison.b:7.2f}  {b}",
+        f"{comparison.metric} on {comparison.words:,} words{runs}{seen}",
+        f"A      {comparison.a:7.2f}  {a}{failed['a']}",
+        f"B      {comparison.b:7.2f}  {b}{failed['b']}",
         f"A - B  {comparison.difference:+7.2f}  95% interval [{low:+.2f}, {high:+.2f}], "
         f"p = {comparison.p_value:.3g} ({comparison.test} over {comparison.over})",
         "",

@@ -9,9 +9,11 @@ from typer import Argument, Option, echo
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.formats.folders.models import load_model
+from lexanchor.formats.outputs import check_not_input
 
 _MEANINGS = {
     "p_at_1": "of covered words are right",
+    "p_at_1_unseen": "of the covered words that the model was not given",
     "p_at_5": "have a right answer among the first 5",
     "p_at_10": "have a right answer among the first 10",
     "mrr": "mean reciprocal rank, to rank 10",
@@ -43,9 +45,8 @@ def evaluate(
     from lexanchor.formats.tables.files import check_table_output
 
     if predictions is not None:
+        check_not_input(predictions, filter(None, (model, gold, lemmatizer)))
         check_table_output(predictions, overwrite)
-        if predictions.resolve() == gold.resolve():
-            raise lexanchor.InputError(f"{predictions} is the gold dictionary. Write the predictions to another file.")
     evaluation = lexanchor.evaluate(
         load_model(model),
         lexanchor.read_dictionary(gold, encoding=encoding, case="keep"),
@@ -62,7 +63,12 @@ def evaluate(
         echo(json.dumps(scores, indent=2))
         return
     for name, meaning in _MEANINGS.items():
-        echo(f"{name:<18}{scores[name]:6.2f}  {meaning.format_map(scores)}")
+        if name in scores:
+            echo(f"{name:<18}{scores[name]:6.2f}  {meaning.format_map(scores)}")
     if evaluation.calibration_error is not None:
         echo(f"{'calibration_error':<18}{evaluation.calibration_error:6.3f}  gap between confidence and accuracy")
+    if evaluation.seen:
+        echo(f"{'seen':<18}{evaluation.seen:6}  words were in the model's seed or verdicts, which inflates the scores")
+    if evaluation.failed:
+        echo(f"{'failed':<18}the model did not align the two languages")
     echo(f"{'signature':<18}{evaluation.signature}")

@@ -9,6 +9,7 @@ import lexanchor
 from lexanchor.cli.console import stderr
 from lexanchor.cli.options import Model, Overwrite
 from lexanchor.formats.folders.models import load_model
+from lexanchor.formats.vectors.table import FormatName, format_list
 
 
 def export(
@@ -17,7 +18,7 @@ def export(
     space: Annotated[
         Literal["retrieval", "pivot"], Option(help="Where look-ups happen, or the space of the untouched target.")
     ] = "retrieval",
-    format: Annotated[Literal["text", "binary"], Option(help="word2vec text (.vec) or binary (.bin).")] = "text",
+    format: Annotated[FormatName, Option(help=f"word2vec's {format_list()}.")] = "text",
     overwrite: Overwrite = False,
 ) -> None:
     """Write the aligned vectors for gensim, MUSE or VecMap."""

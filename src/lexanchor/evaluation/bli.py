@@ -9,6 +9,7 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.entries import Entry, Retrieval
 from lexanchor.core.errors import InputError, warn
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
@@ -36,8 +37,11 @@ class Evaluation:
         r_at_1: Hits over all gold pairs.
         coverage: Covered words over all source words.
         calibration_error: The first candidates' expected calibration error, from 0 to 1; None without confidences.
+        p_at_1_unseen: `p_at_1` without the `seen` words; None unless some covered words are seen and others not.
         words: The number of distinct source words, after normalisation.
         pairs: The number of distinct gold pairs, after normalisation.
+        seen: The number of source words that were in the model's seed or verdicts, which inflates the scores.
+        failed: Whether the model failed to align the languages.
         signature: The settings and gold dictionary behind the scores.
         language: The language translated into, when known.
         lemmatized: Whether translations were compared as lemmas.
@@ -53,8 +57,11 @@ class Evaluation:
     r_at_1: float
     coverage: float
     calibration_error: float | None
+    p_at_1_unseen: float | None
     words: int
     pairs: int
+    seen: int
+    failed: bool
     signature: str
     language: str | None = field(repr=False)
     lemmatized: bool = field(repr=False)
@@ -65,9 +72,13 @@ class Evaluation:
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
         return {name: value for name, value in values.items() if value is not None}
 
+    def as_run(self) -> Run:
+        """Return what a comparison needs."""
+        return Run(self.predictions, self.language, self.lemmatized, self.failed)
+
     def write_predictions(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the table that `compare` reads: TSV, or CSV or xlsx by the suffix."""
-        write_run(Run(self.predictions, self.language, self.lemmatized), path, overwrite)
+        write_run(self.as_run(), path, overwrite)
 
 
 def evaluate(
@@ -92,7 +103,7 @@ def evaluate(
         lemmatizer: The lemmatiser for `lemmatize_output`; by default the best for the language.
 
     Raises:
-        InputError: If no word of the gold dictionary is covered.
+        InputError: If no word of the gold dictionary is covered, or its columns are swapped.
     """
     pairs = _gold_pairs(gold, no_identical)
     retrieval = resolve_retrieval(alignment, retrieval)
@@ -102,8 +113,8 @@ def evaluate(
     target = Side(target_vectors, alignment.search_vocab, lemmatize)
     words = group_gold(pairs, source, target)
     _check_coverage(words, pairs, source, target)
-    seen = Dictionary(alignment.seed.pairs, alignment.verdicts.rejected)
-    _check_seed_overlap(words, seen.reversed() if reverse else seen, source)
+    seen = _seen_words(words, alignment, reverse, source)
+    failed = bool(warn_if_failed(alignment))
 
     entries = translate(
         alignment,
@@ -116,7 +127,9 @@ def evaluate(
         skip_identical=no_identical,
         fallback=False,
     )
-    predictions = tuple(_judge(key, words[key], entry, target) for key, entry in zip(words, entries, strict=True))
+    predictions = tuple(
+        _judge(key, words[key], entry, target, key in seen) for key, entry in zip(words, entries, strict=True)
+    )
     unknown = [words[each.word] for each in predictions if not each.known]
     copies = sum(any(target.key(form) in word.translations for form in word.forms) for word in unknown)
 
@@ -132,10 +145,14 @@ def evaluate(
         "candidates": min(len(target_vectors), alignment.search_vocab),
         "mrr-depth": DEPTH,
         "gold": _digest(pairs),
+        "seen": len(seen),
+        **({"alignment": "failed"} if failed else {}),
         "version": __version__,
     }
     return Evaluation(
         **_scores(predictions, copies),
+        seen=len(seen),
+        failed=failed,
         signature="|".join(f"{name}:{value}" for name, value in settings.items()),
         language=target_text.language,
         lemmatized=lemmatize_output or target_text.lemmatizer is not None,
@@ -156,31 +173,33 @@ def _check_coverage(
     words: Mapping[str, GoldWord], pairs: Sequence[tuple[str, str]], source: Side, target: Side
 ) -> None:
     covered = sum(word.covered for word in words.values())
-    if 2 * covered > len(words):
-        return
     usable = sum(source.has(left) and target.has(right) for left, right in pairs)
-    swapped = sum(source.has(right) and target.has(left) for left, right in pairs) > 1.5 * usable
-    remedy = "Its columns seem to be the other way round: add or drop --reverse."
+    if sum(source.has(right) and target.has(left) for left, right in pairs) > 1.5 * usable:
+        raise InputError(
+            f"Only {covered:,} of the gold dictionary's {len(words):,} words are covered. "
+            "Its columns seem to be the other way round: add or drop --reverse."
+        )
     if not covered:
         raise InputError(
             f"None of the gold dictionary's {len(words):,} words is in the model together with one of its "
-            f"translations. {remedy if swapped else 'Check that it is for the languages of the model.'}"
+            "translations. Check that it is for the languages of the model."
         )
-    if swapped:
-        warn(f"Only {covered:,} of the gold dictionary's {len(words):,} words are covered. {remedy}")
 
 
-def _check_seed_overlap(words: Mapping[str, GoldWord], seed: Dictionary, source: Side) -> None:
-    seeded = {source.key(form) for form, _ in (*seed.pairs, *seed.rejected)}
-    if overlap := [word for word in words if word in seeded]:
+def _seen_words(words: Mapping[str, GoldWord], alignment: Alignment, reverse: bool, source: Side) -> set[str]:
+    """Return the gold words that the model was told something about, and warn of them."""
+    seed, verdicts = alignment.seed, alignment.verdicts
+    told = {source.key(pair[reverse]) for pair in (*seed.pairs, *seed.rejected, *verdicts.accepted, *verdicts.rejected)}
+    if overlap := [word for word in words if word in told]:
         warn(
             f"The seed and gold dictionaries overlap in {len(overlap):,} of {len(words):,} gold words "
             f"({', '.join(overlap[:3])}{', ...' if len(overlap) > 3 else ''}), which inflates the scores. "
             "Test on words that are not in the seed."
         )
+    return set(overlap)
 
 
-def _judge(key: str, word: GoldWord, entry: Entry, target: Side) -> Prediction:
+def _judge(key: str, word: GoldWord, entry: Entry, target: Side, seen: bool) -> Prediction:
     candidates = tuple(target.spelling(candidate.word) for candidate in entry.candidates)
     hits = (rank for rank, candidate in enumerate(candidates, 1) if candidate in word.matches)
     return Prediction(
@@ -192,6 +211,7 @@ def _judge(key: str, word: GoldWord, entry: Entry, target: Side) -> Prediction:
         known=entry.known,
         covered=word.covered,
         confidence=entry.candidates[0].confidence if entry.candidates else None,
+        seen=seen,
     )
 
 
@@ -201,6 +221,7 @@ def _scores(predictions: Sequence[Prediction], copies: int) -> dict[str, Any]:
     words = len(predictions)
     covered = sum(each.covered for each in predictions)
     pairs = sum(len(each.gold) for each in predictions)
+    unseen = [each.correct for each in predictions if each.covered and not each.seen]
     return {
         **{f"p_at_{k}": 100 * sum(rank <= k for rank in ranks) / covered for k in (1, 5, 10)},
         "mrr": 100 * sum(1 / rank for rank in ranks) / covered,
@@ -209,6 +230,7 @@ def _scores(predictions: Sequence[Prediction], copies: int) -> dict[str, Any]:
         "r_at_1": 100 * hits / pairs,
         "coverage": 100 * covered / words,
         "calibration_error": calibration_error(predictions),
+        "p_at_1_unseen": 100 * sum(unseen) / len(unseen) if 0 < len(unseen) < covered else None,
         "words": words,
         "pairs": pairs,
     }

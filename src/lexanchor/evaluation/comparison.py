@@ -43,6 +43,8 @@ class Comparison:
         over: What was paired and resampled: "words" or "runs".
         words: The number of words compared.
         runs: The number of runs a side.
+        seen: The number of compared words that were in some run's seed or verdicts.
+        failed: The sides, "a" or "b", with a run whose model failed to align.
         errors: For "a" and "b", the wrong answers among the disagreements by category, summed over runs.
             "other_inflection" is None when there is no lemmatiser to decide it.
         signature: The settings behind the figures.
@@ -59,6 +61,8 @@ class Comparison:
     over: str
     words: int
     runs: int
+    seen: int
+    failed: tuple[str, ...]
     errors: Mapping[str, Mapping[str, int | None]]
     signature: str
     disagreements: tuple[Disagreement, ...] = field(repr=False)
@@ -66,11 +70,12 @@ class Comparison:
     def as_dict(self) -> dict[str, Any]:
         """Return everything as JSON values, with the number of disagreements in place of their list."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return values | {"interval": list(self.interval), "disagreements": len(self.disagreements)}
+        lists = {"interval": list(self.interval), "failed": list(self.failed)}
+        return values | lists | {"disagreements": len(self.disagreements)}
 
     def write_disagreements(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the disagreements, with room for the reader's own category: TSV, or CSV or xlsx by the suffix."""
-        write_disagreements(self.disagreements, path, overwrite)
+        write_disagreements(self.disagreements, self.failed, path, overwrite)
 
 
 def compare(
@@ -95,7 +100,7 @@ def compare(
     Raises:
         InputError: If the numbers of runs differ, or the runs have no word in common.
     """
-    check_integer("seed", seed, 0)
+    check_integer("seed", seed, 0, 2**63 - 1)
     runs_a, runs_b = _runs(a), _runs(b)
     count = len(runs_a)
     if count != len(runs_b):
@@ -103,7 +108,17 @@ def compare(
     runs = runs_a + runs_b
     text = _target_text(runs, language, lemmatizer)
     words = _paired_words(runs, covered_only)
-    _warn_of_limits(runs)
+    seen = sum(any(each.seen for each in row) for row in words.values())
+    failed = tuple(side for side, its_runs in (("a", runs_a), ("b", runs_b)) if any(run.failed for run in its_runs))
+    _warn_of_limits(runs, seen, failed)
+    settings = {
+        "resamples": RESAMPLES,
+        "seed": seed,
+        "lemmatizer": lemmatizer_name(text),
+        "seen": seen,
+        **({"failed": ",".join(failed)} if failed else {}),
+        "version": __version__,
+    }
 
     hits = 100.0 * np.array([[each.correct for each in row] for row in words.values()])  # (words, 2 * runs)
     hits_a, hits_b = hits[:, :count], hits[:, count:]
@@ -121,18 +136,20 @@ def compare(
         over="words" if count == 1 else "runs",
         words=len(words),
         runs=count,
+        seen=seen,
+        failed=failed,
         errors={
             "a": _counts(Counter(each.category_a for each in disagreements), text),
             "b": _counts(Counter(each.category_b for each in disagreements), text),
         },
-        signature=f"resamples:{RESAMPLES}|seed:{seed}|lemmatizer:{lemmatizer_name(text)}|version:{__version__}",
+        signature="|".join(f"{name}:{value}" for name, value in settings.items()),
         disagreements=disagreements,
     )
 
 
 def _runs(system: System) -> list[Run]:
     if isinstance(system, Evaluation):
-        return [Run(system.predictions, system.language, system.lemmatized)]
+        return [system.as_run()]
     if isinstance(system, str | os.PathLike):
         return [read_run(path) for path in (_tables_in(Path(system)) if Path(system).is_dir() else [Path(system)])]
     if not isinstance(system, Sequence) or not system:
@@ -192,7 +209,11 @@ def _paired_words(runs: Sequence[Run], covered_only: bool) -> dict[str, list[Pre
     return words
 
 
-def _warn_of_limits(runs: Sequence[Run]) -> None:
+def _warn_of_limits(runs: Sequence[Run], seen: int, failed: Sequence[str]) -> None:
+    for side in failed:
+        warn(f"A model of {side.upper()} failed to align the two languages, so its translations are close to random.")
+    if seen:
+        warn(f"{seen:,} of the compared words were in a model's seed, which favours it. Test on other words.")
     if len({run.lemmatized for run in runs}) > 1:
         warn(
             "Some runs were judged on lemmas and others on forms. Unless the gold translations are lemmas already, "

@@ -1,6 +1,6 @@
 """The kinds of error that spelling, rank and a lemmatiser can tell apart. Synonyms and polysemy need a reader."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from lexanchor.core.types import PathLike
@@ -57,8 +57,11 @@ def _share_stem(first: str, second: str) -> bool:
     return stem >= max(_STEM_LETTERS, 2 * len(short) / 3, len(long) / 2)
 
 
-def write_disagreements(disagreements: Iterable[Disagreement], path: PathLike, overwrite: bool) -> None:
-    """Write a row for each word, with an empty last column for the reader's own category."""
+def write_disagreements(
+    disagreements: Iterable[Disagreement], failed: Sequence[str], path: PathLike, overwrite: bool
+) -> None:
+    """Write a row for each word, with an empty column for the reader's own category, and any `failed` sides."""
+    caveats = {"failed_to_align": LIST_SEPARATOR.join(failed)} if failed else {}
     rows = (
         (
             each.run,
@@ -71,7 +74,8 @@ def write_disagreements(disagreements: Iterable[Disagreement], path: PathLike, o
             each.category_a,
             each.category_b,
             None,
+            *caveats.values(),
         )
         for each in disagreements
     )
-    write_table(path, _COLUMNS, rows, overwrite=overwrite)
+    write_table(path, (*_COLUMNS, *caveats), rows, overwrite=overwrite)

@@ -11,6 +11,8 @@ from lexanchor.formats.tables.files import read_table, write_table
 
 LIST_SEPARATOR = " | "
 _COLUMNS = ("word", "answer", "rank", "confidence", "status", "gold", "candidates", "forms", "language", "judged_on")
+# Empty unless they apply, so a table may lack them.
+_CAVEATS = ("seen", "alignment")
 # Whether a word is known, and whether it is covered.
 _STATUSES = {"covered": (True, True), "uncovered": (True, False), "unknown": (False, False)}
 
@@ -28,6 +30,7 @@ class Prediction:
         known: Whether the word is in the source vocabulary.
         covered: Whether it is known, and a gold translation is in the searched target vocabulary.
         confidence: The estimated chance that the first candidate is right; None without the reranker.
+        seen: Whether the word was in the model's seed or verdicts.
     """
 
     word: str
@@ -38,6 +41,7 @@ class Prediction:
     known: bool
     covered: bool
     confidence: float | None = None
+    seen: bool = False
 
     @property
     def correct(self) -> bool:
@@ -51,11 +55,12 @@ class Prediction:
 
 
 class Run(NamedTuple):
-    """The predictions of one evaluation, the language translated into, and whether hits were judged on lemmas."""
+    """The predictions of one evaluation, with the fields of `Evaluation` that a comparison needs."""
 
     predictions: Sequence[Prediction]
     language: str | None
     lemmatized: bool
+    failed: bool = False
 
 
 def write_run(run: Run, path: PathLike, overwrite: bool = False) -> None:
@@ -70,10 +75,12 @@ def write_run(run: Run, path: PathLike, overwrite: bool = False) -> None:
             *map(LIST_SEPARATOR.join, (each.gold, each.candidates, each.forms)),
             run.language,
             "lemmas" if run.lemmatized else "forms",
+            "seen" if each.seen else None,
+            "failed" if run.failed else None,
         )
         for each in run.predictions
     )
-    write_table(path, _COLUMNS, rows, overwrite=overwrite)
+    write_table(path, _COLUMNS + _CAVEATS, rows, overwrite=overwrite)
 
 
 def read_run(path: PathLike) -> Run:
@@ -83,8 +90,10 @@ def read_run(path: PathLike) -> Run:
     if len(rows) < 2 or not set(_COLUMNS) <= set(rows[0].cells):
         raise InputError(f"{path} is not a table of predictions with the columns {', '.join(_COLUMNS)}. {remedy}")
     predictions: dict[str, Prediction] = {}
+    failed = False
     for line, cells in rows[1:]:
         record = dict(zip(rows[0].cells, cells, strict=False))
+        failed |= record.get("alignment") == "failed"
         try:
             prediction = _prediction(record)
             language, lemmatized = record["language"] or None, {"lemmas": True, "forms": False}[record["judged_on"]]
@@ -92,7 +101,7 @@ def read_run(path: PathLike) -> Run:
             raise InputError(f"{path}, line {line}: a cell is missing or has been changed. {remedy}") from None
         if predictions.setdefault(prediction.word, prediction) is not prediction:
             raise InputError(f"{path}, line {line}: {prediction.word!r} is listed twice. Give each run its own file.")
-    return Run(tuple(predictions.values()), language, lemmatized)
+    return Run(tuple(predictions.values()), language, lemmatized, failed)
 
 
 def _rows(path: PathLike) -> list[Row]:
@@ -111,6 +120,7 @@ def _prediction(record: Mapping[str, str]) -> Prediction:
         known=known,
         covered=covered,
         confidence=float(record["confidence"].replace(",", ".")) if record["confidence"] else None,
+        seen=record.get("seen") == "seen",
     )
 
 

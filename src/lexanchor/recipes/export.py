@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, get_args
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice
 from lexanchor.core.errors import InputError, warn
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
@@ -27,6 +28,8 @@ def export(
 ) -> tuple[Path, Path]:
     """Write source.vec and target.vec (or .bin) in word2vec's format, and return their paths.
 
+    A model that failed to align also gets FAILED.vec.txt (or FAILED.bin.txt), which stays until they are replaced.
+
     Args:
         alignment: The model.
         folder: Made if it is missing. Other files in it are left alone.
@@ -40,11 +43,18 @@ def export(
     transforms = _transforms(alignment, space)
     suffix = FORMATS[format].suffixes[0]
     paths = (Path(folder) / f"source{suffix}", Path(folder) / f"target{suffix}")
+    notice = Path(folder) / f"FAILED{suffix}.txt"
+    failure = warn_if_failed(alignment)
     # Neither file is replaced until both are written, so a failure cannot leave sides of two models together.
     with ExitStack() as stack:
         drafts = [stack.enter_context(new_file(path, overwrite)) for path in paths]
+        if failure:  # entered last, so it is in place before the vectors are
+            text = f"{paths[0].name} and {paths[1].name} are not aligned. {failure}\n"
+            stack.enter_context(new_file(notice, overwrite)).write_text(text, "utf-8")
         for vectors, transform, draft in zip(alignment.sides(), transforms, drafts, strict=True):
             dump_vectors(Vectors(vectors.words, transform.apply(vectors.matrix)), draft, format)
+    if not failure:
+        notice.unlink(missing_ok=True)
     if space == "retrieval" and alignment.reverse_transforms is not None:
         warn("This model has a space for each direction; the export is the one for source-to-target look-ups.")
     return paths
