@@ -98,8 +98,8 @@ def test_damage_to_any_file_is_refused_by_name(folder, damage):
 
 
 def test_a_newer_format_is_refused_by_name(folder):
-    (folder / "manifest.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(InputError, match=r"es-en has format version 2.*Upgrade"):
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 3}))
+    with pytest.raises(InputError, match=r"es-en has format version 3.*Upgrade"):
         lexanchor.load(folder)
 
 

@@ -24,12 +24,13 @@ from lexanchor.cli.translate import translate
 from lexanchor.cli.xnli import xnli
 from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
+from lexanchor.formats.sparing import spares_inputs
 
 COMMANDS = (demo, train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply, experiment)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
-    app.command()(command)
+    app.command()(spares_inputs(command))
 app.add_typer(xnli, name="xnli")
 
 

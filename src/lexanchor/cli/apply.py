@@ -10,7 +10,7 @@ from lexanchor.cli import options
 from lexanchor.cli.console import stderr
 from lexanchor.cli.map import IgnoreHeaderCount, MaxVocab, SkipUndecodable
 from lexanchor.formats.folders.models import load_model
-from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.outputs import check_output
 from lexanchor.formats.vectors.table import FormatOrFolder, format_list, output_format
 from lexanchor.mapping.names import Side
 
@@ -31,7 +31,6 @@ def apply(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Move new vectors with a model's mapping, normalisation included."""
-    check_not_input(output, (model, vectors))
     check_output(output, overwrite, folder=format == "folder")
     format = output_format(output, format)
     moved = lexanchor.apply(

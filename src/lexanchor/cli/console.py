@@ -1,7 +1,11 @@
 """Progress, news and warnings on stderr."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, cast
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -10,8 +14,28 @@ from rich.progress import Progress as Bars
 from lexanchor.cli.interrupts import watching_ctrl_c
 from lexanchor.core.events import Callback, Event, Note, Progress, Reinduction
 
+
+class _Expendable:
+    """Standard error, on which a failure to write loses only the message: `2>&1 | head` must not end a run."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
+
+    def write(self, text: str) -> None:
+        try:
+            sys.stderr.write(text)
+            sys.stderr.flush()
+        except OSError:
+            # What is still buffered would fail again at exit, and so would other libraries' messages.
+            with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), sys.stderr.fileno())
+
+    def flush(self) -> None:
+        self.write("")
+
+
 # Users' words and paths are never read as markup.
-stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+stderr = Console(file=cast(IO[str], _Expendable()), markup=False, highlight=False, emoji=False, soft_wrap=True)
 _LOG_SECONDS = 30
 
 

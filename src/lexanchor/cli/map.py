@@ -12,7 +12,7 @@ from lexanchor.cli.console import progress_display, stderr
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
 from lexanchor.core.events import Note
 from lexanchor.core.run import start_run
-from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.outputs import check_output
 from lexanchor.mapping.names import Init, Sides
 from lexanchor.mapping.table import METHODS
 from lexanchor.retrieval.space import with_spaces
@@ -85,7 +85,6 @@ def map(
 ) -> None:
     """Align two sets of word vectors with a linear map."""
     settings = dict(_parse_assignment(text) for text in assignments or ())
-    check_not_input(output, filter(None, (source, target, *(dictionary or ()), validation, lemmatizer)))
     check_output(output, overwrite, folder=True)
     with progress_display() as callback:
         alignment = lexanchor.map_vectors(

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from lexanchor.core.deferred import ArrayField, Deferred
 from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import Floats, Ints
@@ -26,21 +29,21 @@ class Vectors:
     """
 
     words: Sequence[str]
-    matrix: Floats
-    counts: Ints | None = None
-    outputs: Floats | None = None
+    matrix: ArrayField[Floats] = ArrayField(partial(np.asarray, dtype=np.float32))  # noqa: RUF009
+    counts: ArrayField[Ints | None] = ArrayField(optional=True)  # noqa: RUF009
+    outputs: ArrayField[Floats | None] = ArrayField(optional=True)  # noqa: RUF009
     text: TextSettings = field(default_factory=TextSettings)
     examples: Mapping[str, Sequence[str]] = field(default_factory=dict)
     settings: Mapping[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "matrix", np.asarray(self.matrix, np.float32))
-        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
-            raise InputError(f"{len(self.words)} words need a matrix with a row each, not shape {self.matrix.shape}.")
-        if self.counts is not None and len(self.counts) != len(self.words):
-            raise InputError(f"{len(self.words)} words need a count each, not {len(self.counts)} counts.")
-        if self.outputs is not None and self.outputs.shape != self.matrix.shape:
-            raise InputError(f"Output vectors must have shape {self.matrix.shape}, not {self.outputs.shape}.")
+        matrix, counts, outputs = self._held.values()
+        if len(matrix.shape) != 2 or len(matrix) != len(self.words):
+            raise InputError(f"{len(self.words)} words need a matrix with a row each, not shape {matrix.shape}.")
+        if counts is not None and len(counts) != len(self.words):
+            raise InputError(f"{len(self.words)} words need a count each, not {len(counts)} counts.")
+        if outputs is not None and outputs.shape != matrix.shape:
+            raise InputError(f"Output vectors must have shape {matrix.shape}, not {outputs.shape}.")
 
     def __len__(self) -> int:
         return len(self.words)
@@ -51,7 +54,18 @@ class Vectors:
     @property
     def dim(self) -> int:
         """The length of each vector."""
-        return int(self.matrix.shape[1])
+        return int(self._held["matrix"].shape[1])
+
+    @property
+    def folder(self) -> Path | None:
+        """The stored folder that the vectors are mapped from, if they are as `load` gave them."""
+        matrix = self._held["matrix"]
+        return matrix.folder if isinstance(matrix, Deferred) else None
+
+    @property
+    def _held(self) -> dict[str, Any]:
+        """The arrays, with no check of those that are stored."""
+        return {name: vars(self)[name] for name in ("matrix", "counts", "outputs")}
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -62,13 +76,8 @@ class Vectors:
         """Return the `count` most frequent words, or all for None, without copying their vectors."""
         if count is None or count >= len(self):
             return self
-        return replace(
-            self,
-            words=self.words[:count],
-            matrix=self.matrix[:count],
-            counts=None if self.counts is None else self.counts[:count],
-            outputs=None if self.outputs is None else self.outputs[:count],
-        )
+        arrays = {name: array[:count] for name, array in self._held.items() if array is not None}
+        return replace(self, words=self.words[:count], **arrays)
 
 
 def check_same_dimension(source: Vectors, target: Vectors) -> None:

@@ -2,18 +2,24 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
+from lexanchor.formats.locks import holding
 
 MANIFEST = "manifest.json"
 # What file managers and killed runs leave behind.
 _LITTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", ".draft-")
+
+
+class OutputError(InputError):
+    """A result that cannot be put in its place. The work that made it is still good."""
 
 
 def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = False) -> None:
@@ -21,34 +27,47 @@ def check_output(path: PathLike, overwrite: bool = False, *, folder: bool = Fals
     path = Path(path)
     if path.is_dir():
         if not folder:
-            raise InputError(f"{path} is a folder. Give the name of a file to write.")
+            raise OutputError(f"{path} is a folder. Give the name of a file to write.")
         if foreign := _foreign_file(path):
-            raise InputError(
+            raise OutputError(
                 f"{path} already exists and holds files that are not lexanchor's, such as {foreign}. "
                 "Choose another name, or move them out first."
             )
         if Path.cwd().is_relative_to(path.resolve()):
-            raise InputError(f"{path} holds the working folder. Give the name of a new folder.")
+            raise OutputError(f"{path} holds the working folder. Give the name of a new folder.")
     elif path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a regular file. Choose another name.")
+        raise OutputError(f"{path} is not a regular file. Choose another name.")
     elif folder and path.exists():
-        raise InputError(f"{path} already exists and is a file. Give the name of a folder to write.")
+        raise OutputError(f"{path} already exists and is a file. Give the name of a folder to write.")
     for holder in path.resolve().parents[:2] if path.is_file() else ():
         if path.resolve() in _stored_files(holder):
-            raise InputError(f"{path} is part of {holder}, which replacing it would damage. Choose another name.")
-    taken = any(path.iterdir()) if path.is_dir() else path.exists()
+            raise OutputError(f"{path} is part of {holder}, which replacing it would damage. Choose another name.")
+    taken = any(path.iterdir()) if path.is_dir() else path.exists() or previous_folder(path).is_dir()
     if taken and not overwrite:
-        raise InputError(f"{path} already exists. Choose another name, or replace it with --overwrite.")
+        raise OutputError(f"{path} already exists. Choose another name, or replace it with --overwrite.")
     parent = next(parent for parent in path.resolve().parents if parent.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: {parent} is not a writable folder. Choose another place.")
+        raise OutputError(f"Cannot write {path}: {parent} is not a writable folder. Choose another place.")
 
 
-def check_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Refuse an output that would replace one of the files or folders that it is made from."""
-    path = Path(path)
-    if path.exists() and any(Path(given).exists() and path.samefile(given) for given in inputs):
-        raise InputError(f"{path} is part of the input. Write the output somewhere else.")
+def check_not_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output that is an input, holds one, or is a file of a folder that is read; under any of their names."""
+    output = Path(output)
+    if not output.is_file() and not (output / MANIFEST).is_file():
+        return  # Nothing else is ever replaced.
+    for given in map(Path, filter(os.path.exists, inputs)):
+        if any(map(output.samefile, (given, *given.resolve().parents))) or _is_read_with(given, output):
+            held = "" if output.is_file() or output.samefile(given) else f": it holds {given}"
+            raise InputError(f"{output} is part of the input{held}. Write the output somewhere else.")
+
+
+def _is_read_with(folder: Path, output: Path) -> bool:
+    # Of a stored folder only its own files are read, and `check_output` guards those.
+    if not folder.is_dir() or (folder / MANIFEST).is_file() or not output.is_file():
+        return False
+    return folder.resolve() in output.resolve().parents or any(
+        file.is_file() and output.samefile(file) for file in folder.rglob("*")
+    )
 
 
 def _stored_files(folder: Path) -> set[Path]:
@@ -80,10 +99,16 @@ def previous_folder(path: Path) -> Path:
 def new_file(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
     """Yield a draft path with the same suffixes, and move it to `path` if the block succeeds."""
     check_output(path, overwrite)
+    final = Path(path).resolve()
     with _draft_of(path) as draft:
         yield draft
         _flush(draft)
-        draft.replace(Path(path).resolve())
+        if not overwrite:
+            with suppress(OSError):  # Unlike a rename, a link replaces nothing. Not every file system has links.
+                final.hardlink_to(draft)
+                return
+        check_output(path, overwrite)
+        draft.replace(final)
 
 
 @contextmanager
@@ -97,30 +122,54 @@ def new_folder(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
         yield draft
         for file in filter(Path.is_file, draft.rglob("*")):
             _flush(file)
-        if final.exists():
-            shutil.rmtree(previous, ignore_errors=True)
+        check_output(path, overwrite, folder=True)
+        if final.exists() and overwrite:
+            _remove(previous)
             final.rename(previous)
+        elif final.exists():
+            final.rmdir()  # which fails unless it is still empty
         draft.rename(final)
-        shutil.rmtree(previous, ignore_errors=True)
+        _remove(previous)
+
+
+def clear_drafts(path: PathLike) -> None:
+    """Delete what killed writers of `path` left beside it."""
+    final = Path(path).resolve()
+    pattern = re.compile(rf"\.draft-(?:lock-)?([0-9a-f]{{8}}-{re.escape(Path(path).name)})")
+    with suppress(OSError):
+        for tag in {found[1] for entry in final.parent.iterdir() if (found := pattern.fullmatch(entry.name))}:
+            with holding(final.with_name(f".draft-lock-{tag}")) as dead:
+                if dead:
+                    _remove(final.with_name(f".draft-{tag}"))
+    if final.exists():
+        _remove(previous_folder(final))
 
 
 @contextmanager
 def _draft_of(path: PathLike) -> Iterator[Path]:
-    final = Path(path).resolve()
-    draft = final.with_name(f".draft-{secrets.token_hex(4)}-{Path(path).name}")
+    final, tag = Path(path).resolve(), f"{secrets.token_hex(4)}-{Path(path).name}"
+    draft = final.with_name(f".draft-{tag}")
     try:
         final.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
+        clear_drafts(path)
+        with holding(final.with_name(f".draft-lock-{tag}")):
+            try:
+                yield draft
+            finally:
+                _remove(draft)
     except OSError as error:
-        raise InputError(
+        raise OutputError(
             f"Cannot write {path}: {error.strerror or error}. Nothing was replaced; "
-            "free some space or choose another place."
+            "free some space, close whatever has it open, or choose another place."
         ) from error
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        elif draft.exists():
-            draft.unlink()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
 
 
 def _flush(file: Path) -> None:

@@ -10,14 +10,17 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.folders import models
-from lexanchor.formats.vectors.files import write_vectors
+from lexanchor.formats.sparing import spares_inputs
+from lexanchor.formats.vectors.files import read_vectors, write_vectors
 from lexanchor.kernels.cuda.checks import check_device
-from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, resumable
+from lexanchor.recipes.resuming import has_finished, note_finished_file, resumable, run_key
+from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
 from lexanchor.training.trainers import train_skipgram
 
 
+@spares_inputs
 def embed(
     corpus: CorpusLike,
     settings: SkipGramSettings | None = None,
@@ -57,7 +60,7 @@ def embed(
     """
     settings, run = settings or SkipGramSettings(), start_run(threads, device, seed, callback)
     check_choice("format", format, get_args(EmbedFormat))
-    check_run_output(output, [corpus], overwrite, folder=format == "folder")
+    check_run_output(output, [corpus], overwrite or resume, folder=format == "folder")
     check_device(device, settings.dim)
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
@@ -65,6 +68,8 @@ def embed(
         resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output, run
     )
     record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
+    if output is not None and resume and not overwrite and has_finished(run, output, record, format):
+        return models.load_vectors(output) if format == "folder" else read_vectors(output)
     with resumable(run, output, record, resume, checkpoint_seconds) as run:
         encoded = given.read("corpus", settings.min_count, settings.max_vocab, run)
         wanted = resources.needs(len(encoded.counts), settings.dim)
@@ -74,7 +79,8 @@ def embed(
         vectors = train_skipgram(encoded, settings, "vectors", run)
         vectors = replace(vectors, settings=record)
         if output is not None and format == "folder":
-            models.save(vectors, output, overwrite)
+            models.save(vectors, output, overwrite, run_key=run_key(record))
         elif output is not None and format != "folder":
             write_vectors(vectors, output, format=format, overwrite=overwrite)
+            note_finished_file(output, record, format)
     return vectors

@@ -9,12 +9,14 @@ from xopen import xopen
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
-from lexanchor.formats.outputs import check_not_input, check_output, new_file
-from lexanchor.text.sources import Paths, as_paths, corpus_files, corpus_name, no_words, read_blocks
+from lexanchor.formats.outputs import check_output, new_file
+from lexanchor.formats.sparing import spares_inputs
+from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, read_blocks
 from lexanchor.text.spacing import spaced
 from lexanchor.text.words import NEWLINE, NOTHING, WordTable
 
 
+@spares_inputs
 def prepare(
     paths: Paths,
     output: PathLike,
@@ -40,7 +42,6 @@ def prepare(
         InputError: The input cannot be read, is unsegmented or holds no words, or the output exists.
     """
     paths = as_paths(paths)
-    check_not_input(output, corpus_files(paths))
     check_output(output, overwrite)
     text, name = text or TextSettings(split_sentences=True), corpus_name(paths)
     table = WordTable(text, name)

@@ -1,19 +1,17 @@
-"""What `embed` and `train` share: corpora as users give them, and a run that can be resumed."""
+"""What `embed` and `train` share: corpora as users give them, and what tells one input from another."""
 
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from lexanchor.core.checks import check_number
 from lexanchor.core.corpus import Corpus
-from lexanchor.core.errors import InputError, TrainingError
+from lexanchor.core.errors import InputError
 from lexanchor.core.events import Note
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
@@ -21,13 +19,12 @@ from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.folders.manifests import is_stored_folder
-from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.outputs import check_output
 from lexanchor.formats.streams import open_bytes
 from lexanchor.text.encode import read_corpus
-from lexanchor.text.lemmatizers import lemmatizer_name
+from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
 from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
-from lexanchor.training.checkpoints import FolderCheckpoints, checkpoint_folder
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
 
@@ -49,11 +46,10 @@ def is_vector_file(path: Path) -> bool:
 def check_run_output(
     output: PathLike | None, inputs: Sequence[CorpusLike | Vectors], overwrite: bool, *, folder: bool
 ) -> None:
-    """Refuse an output that cannot be written, would replace an input, or would be read as part of a corpus."""
+    """Refuse an output that cannot be written, or would be read as part of a corpus."""
     if output is None:
         return
     paths = [path for given in inputs if not isinstance(given, Corpus | Vectors) for path in as_paths(given)]
-    check_not_input(output, paths)
     for path in paths:
         if path.resolve() in Path(output).resolve().parents and path.is_dir() and not is_stored_folder(path):
             raise InputError(f"{output} is inside the corpus {path}, all of which is read as text. Write it elsewhere.")
@@ -91,6 +87,8 @@ class CorpusInput:
         lemmatizer = self.text.lemmatizer
         is_file = isinstance(lemmatizer, str | os.PathLike) and os.path.isfile(lemmatizer)  # noqa: PTH113
         text["lemmatizer"] = fingerprint(str(lemmatizer)) if is_file else lemmatizer_name(self.text)
+        if lemmatizer is None and has_lemmatizer(self.text.language):  # which the evidence on word forms consults
+            text["default lemmatizer"] = lemmatizer_name(self.text, "default")
         files = {f"file {number}": fingerprint(path) for number, path in enumerate(as_paths(self.given), 1)}
         return {**files, "encoding": self.encoding, **text}
 
@@ -108,7 +106,8 @@ class CorpusInput:
                     encoding=self.encoding,
                     min_count=min_count,
                     max_vocab=max_vocab,
-                    scratch=run.checkpoints.folder,
+                    # Not inside the checkpoint: Windows cannot discard a folder while a map of it is open.
+                    scratch=run.checkpoints.folder and run.checkpoints.folder.parent,
                     callback=run.callback,
                 ),
             )
@@ -148,28 +147,3 @@ def digest(*parts: object) -> str:
 def vectors_identity(vectors: Vectors) -> dict[str, Any]:
     """Return plain data that changes with the vectors."""
     return {"sha256": digest(list(vectors.words), vectors.matrix, vectors.outputs)}
-
-
-@contextmanager
-def resumable(
-    run: Run, output: PathLike | None, identity: Mapping[str, Any], resume: bool, interval: float
-) -> Iterator[Run]:
-    """Yield the run with checkpoints beside `output`, and delete them once nothing in them is of use."""
-    check_number("checkpoint_seconds", interval, 0)
-    if output is None:
-        if resume:
-            raise InputError("Only a run with an output keeps checkpoints. Give the same output to resume it.")
-        yield run
-        return
-    checkpoints = FolderCheckpoints(checkpoint_folder(output), interval)
-    resumed = checkpoints.begin(identity, resume)
-    if resume:
-        run.callback(Note(f"Resuming from {checkpoints.folder}." if resumed else "Nothing to resume; starting afresh."))
-    try:
-        yield replace(run, checkpoints=checkpoints)
-    except (InputError, TrainingError) as error:
-        # These recur with the same inputs, and the checkpoint would stand in the way of a corrected command.
-        if isinstance(error, TrainingError) or not (resumed or checkpoints.holds_training()):
-            checkpoints.discard()
-        raise
-    checkpoints.discard()

@@ -20,14 +20,15 @@ from lexanchor.formats.dictionaries.files import as_dictionary, read_guidance
 from lexanchor.formats.folders import models
 from lexanchor.formats.folders.manifests import is_stored_folder
 from lexanchor.formats.folders.models import load_vectors
+from lexanchor.formats.sparing import spares_inputs
 from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.recipes.resuming import has_finished, resumable, run_key
 from lexanchor.recipes.runs import (
     CorpusInput,
     CorpusLike,
     check_run_output,
     digest,
     is_vector_file,
-    resumable,
     vectors_identity,
 )
 from lexanchor.recipes.table import RECIPES
@@ -39,6 +40,7 @@ from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, SkipGramSettings
 
 
+@spares_inputs
 def train(
     source: CorpusLike,
     target: CorpusLike | Vectors,
@@ -100,7 +102,7 @@ def train(
     """
     settings, text = settings or TrainSettings(), text or TextSettings()
     recipe, run = RECIPES[settings.recipe], start_run(threads, device, seed, callback)
-    check_run_output(output, (source, target), overwrite, folder=True)
+    check_run_output(output, (source, target), overwrite or resume, folder=True)
     check_device(device)
 
     given, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
@@ -119,9 +121,12 @@ def train(
         "dictionary": digest(given.pairs, verdicts),
     }
     own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
+    identity = inputs | asdict(settings) | own
+    if output is not None and resume and not overwrite and has_finished(run, output, identity):
+        return models.load_model(output)
     with (
         threadpool_limits(run.threads),
-        resumable(run, output, inputs | asdict(settings) | own, resume, checkpoint_seconds) as run,
+        resumable(run, output, identity, resume, checkpoint_seconds) as run,
     ):
         reading = (guess.min_count, guess.max_vocab, run)
         task = Task(
@@ -138,7 +143,7 @@ def train(
         alignment = replace(found, method=settings.recipe, settings=recorded, inputs=inputs)
         if output is not None:
             alignment = with_spaces(alignment, run)
-            models.save(alignment, output, overwrite)
+            models.save(alignment, output, overwrite, run_key=run_key(identity))
     return alignment
 
 

@@ -14,12 +14,14 @@ from lexanchor.core.version import __version__
 from lexanchor.evaluation.bli import evaluate
 from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.formats.outputs import check_output, new_file
+from lexanchor.formats.sparing import spares_inputs
 from lexanchor.recipes.lexicon import build_lexicon
 from lexanchor.reports import projection
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.review_data import review_data
 
 
+@spares_inputs
 def report(
     alignment: Alignment,
     path: PathLike,

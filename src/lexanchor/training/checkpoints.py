@@ -2,12 +2,16 @@
 
 import json
 import shutil
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError
@@ -15,6 +19,7 @@ from lexanchor.core.run import Checkpoints, State
 from lexanchor.core.types import PathLike
 from lexanchor.formats.folders import parts
 from lexanchor.formats.folders.manifests import locate, reading, writing
+from lexanchor.formats.locks import holding
 from lexanchor.training.settings import CHECKPOINT_SECONDS
 
 _RUN = "run"
@@ -41,8 +46,21 @@ class FolderCheckpoints(Checkpoints):
 
     def __init__(self, folder: Path, interval: float = CHECKPOINT_SECONDS) -> None:
         self.folder = folder
+        self._discarded = folder.with_name(f".{folder.name}.discarded")
         self._interval = interval
         self._saved_at = time.monotonic()
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep every other run out of the folder."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with holding(self.folder.with_name(f".{self.folder.name}.lock")) as free:
+            if not free:
+                raise InputError(
+                    f"Another run is using {self.folder}. Wait for it to end, stop it, or choose another output."
+                )
+            shutil.rmtree(self._discarded, ignore_errors=True)
+            yield
 
     def due(self) -> bool:
         """Say whether it is time to save again."""
@@ -66,10 +84,14 @@ class FolderCheckpoints(Checkpoints):
         if changed:
             details = "; ".join(f"{name} was {before.get(name)}, and is now {now.get(name)}" for name in changed)
             raise InputError(
-                f"Cannot resume from {self.folder} with other inputs or settings: {details}. "
-                "Repeat the first command, or delete that folder to start again."
+                f"Cannot resume from {self.folder} with other inputs, settings or versions: {details}. "
+                "Repeat the first command as it was, or delete that folder to start again."
             )
         return True
+
+    def belongs_to(self, identity: Mapping[str, Any]) -> bool:
+        """Say whether the folder holds the run with these inputs and settings."""
+        return bool(self.load(_RUN) == json.loads(json.dumps(identity)))
 
     def save(self, name: str, state: State) -> None:
         """Keep a state."""
@@ -91,11 +113,19 @@ class FolderCheckpoints(Checkpoints):
         """Return a kept corpus, encoding and keeping it first if there is none."""
         if locate(self.folder / name).exists():
             with reading(self.folder / name) as (folder, manifest):
-                return parts.read_corpus_part(folder, manifest)
+                kept = parts.read_corpus_part(folder, manifest)
+            return replace(kept, tokens=self._moved_out(kept.tokens), offsets=self._moved_out(kept.offsets))
         corpus = encode()
         with writing(self.folder / name, "checkpoint", overwrite=True) as (draft, manifest):
             manifest.update(parts.write_corpus_part(draft, corpus))
         return corpus
+
+    def _moved_out(self, array: NDArray[Any]) -> NDArray[Any]:
+        """Return a copy in a file with no name, since Windows cannot discard a folder while a map of it is open."""
+        with tempfile.TemporaryFile(dir=self.folder.parent) as file:
+            file.write(array.data)
+            file.flush()
+            return np.memmap(file, array.dtype, "r")
 
     def holds_training(self) -> bool:
         """Say whether any training has been saved."""
@@ -105,6 +135,4 @@ class FolderCheckpoints(Checkpoints):
         """Delete the folder."""
         if self.folder.exists():
             # Renamed first, so that a kill cannot leave half a checkpoint to resume from.
-            doomed = self.folder.with_name(f".{self.folder.name}.discarded")
-            shutil.rmtree(doomed, ignore_errors=True)
-            shutil.rmtree(self.folder.rename(doomed), ignore_errors=True)
+            shutil.rmtree(self.folder.rename(self._discarded), ignore_errors=True)

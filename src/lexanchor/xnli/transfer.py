@@ -19,7 +19,8 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.core.version import __version__
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.folders import models
-from lexanchor.formats.outputs import check_not_input, check_output
+from lexanchor.formats.outputs import check_output
+from lexanchor.formats.sparing import spares_inputs
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.mapping.names import Side
 from lexanchor.mapping.normalization import normalizer
@@ -64,6 +65,7 @@ class XnliScores:
         return asdict(self)
 
 
+@spares_inputs
 def train_xnli(
     english: ModelLike,
     train: PathLike,
@@ -107,7 +109,6 @@ def train_xnli(
     given = {"english": english, "train": train, "dev": dev}
     paths = {name: path for name, path in given.items() if not isinstance(path, Alignment | Vectors)}
     if output is not None:
-        check_not_input(output, paths.values())
         check_output(output, overwrite, folder=True)
     _check_torch(device)
     from lexanchor.xnli.training import fit

@@ -1,5 +1,6 @@
 """The manifest that names a folder's kind and format, and vouches for its files."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,23 +9,15 @@ from pathlib import Path
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
+from lexanchor.formats.folders.checksums import StoredFiles, damage, signature
 from lexanchor.formats.folders.parts import Plain, read_json, write_json
 from lexanchor.formats.outputs import MANIFEST, new_folder, previous_folder
 
 FORMAT_VERSION = 2
-# Of a larger file only the ends are checked on opening, which keeps look-ups quick.
-_CHECKED_WHOLE = 32 << 20
-_CHECKED_END = 1 << 20
 
 
-def _signature(file: Path) -> Plain:
-    size = file.stat().st_size
-    with file.open("rb") as handle:
-        checksum = zlib.crc32(handle.read(size if size <= _CHECKED_WHOLE else _CHECKED_END))
-        if size > _CHECKED_WHOLE:
-            handle.seek(size - _CHECKED_END)
-            checksum = zlib.crc32(handle.read(), checksum)
-    return {"bytes": size, "crc32": checksum}
+def _checksum(manifest: Plain) -> int:
+    return zlib.crc32(json.dumps(manifest).encode())
 
 
 @contextmanager
@@ -34,8 +27,10 @@ def writing(path: PathLike, kind: str, overwrite: bool) -> Iterator[tuple[Path, 
         manifest: Plain = {"kind": kind, "format_version": FORMAT_VERSION, "lexanchor_version": __version__}
         yield draft, manifest
         files = sorted(filter(Path.is_file, draft.rglob("*")))
-        manifest["files"] = {file.relative_to(draft).as_posix(): _signature(file) for file in files}
-        write_json(draft / MANIFEST, manifest, indent=1)
+        manifest["files"] = {file.relative_to(draft).as_posix(): signature(file) for file in files}
+        write_json(draft / MANIFEST, manifest)
+        manifest = read_json(draft / MANIFEST)  # as a reader will see it
+        write_json(draft / MANIFEST, {**manifest, "crc32": _checksum(manifest)}, indent=1)
 
 
 def locate(path: PathLike) -> Path:
@@ -51,8 +46,11 @@ def is_stored_folder(path: PathLike) -> bool:
 
 
 @contextmanager
-def reading(path: PathLike) -> Iterator[tuple[Path, Plain]]:
-    """Yield a checked folder and its manifest. Whatever fails inside the block is reported as damage."""
+def reading(path: PathLike, *, defer: bool = False) -> Iterator[tuple[Path, Plain]]:
+    """Yield a checked folder and its manifest. Whatever fails inside the block is reported as damage.
+
+    With `defer`, the caller opens every array through `StoredFiles.array`.
+    """
     folder = locate(path)
     if not folder.exists():
         raise InputError(f"{path} does not exist. Give a folder that lexanchor wrote.")
@@ -61,22 +59,15 @@ def reading(path: PathLike) -> Iterator[tuple[Path, Plain]]:
     try:
         manifest = read_json(folder / MANIFEST)
         if manifest["format_version"] > FORMAT_VERSION:
-            raise _NewerFormatError
-        for name, signature in manifest["files"].items():
-            if not (folder / name).is_file():
-                raise ValueError(f"{name} is missing")
-            if _signature(folder / name) != signature:
-                raise ValueError(f"{name} is cut short or changed")
+            raise InputError(
+                f"{path} has format version {manifest['format_version']}, and lexanchor {__version__} reads up to "
+                f"{FORMAT_VERSION}. Upgrade lexanchor."
+            )
+        if manifest.pop("crc32", None) not in (None, _checksum(manifest)):  # format 1 has none
+            raise damage(path, f"{MANIFEST} is changed")
+        StoredFiles(folder, manifest["files"]).check(defer)
         yield folder, manifest
-    except _NewerFormatError:
-        raise InputError(
-            f"{path} has format version {manifest['format_version']}, and lexanchor {__version__} reads up to "
-            f"{FORMAT_VERSION}. Upgrade lexanchor."
-        ) from None
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        cause = error if type(error) is ValueError else f"{MANIFEST} cannot be used ({error})"
-        raise InputError(f"{path} is damaged: {cause}. Restore it from a copy, or make it again.") from error
-
-
-class _NewerFormatError(Exception):
-    pass
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise damage(path, f"{MANIFEST} cannot be used ({error})") from error

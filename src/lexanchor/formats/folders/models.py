@@ -2,9 +2,11 @@
 
 import csv
 from dataclasses import asdict, fields, replace
+from functools import partial
 from pathlib import Path
 
 from lexanchor.core.alignment import Alignment, Reranker, SearchSpace
+from lexanchor.core.deferred import Deferred, DeferredMapping
 from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError
@@ -13,6 +15,7 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.dictionaries.stored import plain_verdicts, verdicts_from
 from lexanchor.formats.folders import parts
+from lexanchor.formats.folders.checksums import StoredFiles
 from lexanchor.formats.folders.manifests import reading, writing
 from lexanchor.formats.folders.parts import Plain
 
@@ -20,27 +23,39 @@ _PLAIN_FIELDS = ("method", "search_vocab", "settings", "inputs", "history")
 _DIRECTIONS = {"forward": False, "reverse": True}
 
 
-def save(value: Alignment | Vectors, path: PathLike, overwrite: bool = False) -> None:
-    """Write a model folder, with the search spaces computed so far, or a vectors folder."""
-    if isinstance(value, Vectors):
-        with writing(path, "vectors", overwrite) as (folder, manifest):
-            manifest.update(parts.write_vectors_part(folder, value))
-    else:
-        with writing(path, "model", overwrite) as (folder, manifest):
-            manifest.update(_write_model(folder, value))
+def save(
+    value: Alignment | Vectors,
+    path: PathLike,
+    overwrite: bool = False,
+    *,
+    with_examples: bool = False,
+    run_key: str | None = None,
+) -> None:
+    """Write a model folder, with the search spaces computed so far, or a vectors folder.
+
+    By `run_key`, a run that is resumed knows the folder for its own result.
+    """
+    with writing(path, "vectors" if isinstance(value, Vectors) else "model", overwrite) as (folder, manifest):
+        if isinstance(value, Vectors):
+            manifest.update(parts.write_vectors_part(folder, value, with_examples), run_key=run_key)
+        else:
+            manifest.update(_write_model(folder, value, with_examples), run_key=run_key)
 
 
 def load(path: PathLike) -> Alignment | Vectors:
     """Open a model folder as an `Alignment`, or a vectors folder as `Vectors`, by memory map.
 
+    A large array is checked when it is first used, so damage to one raises `InputError` only then.
+
     Raises:
         InputError: The folder is missing, damaged, or of a newer format.
     """
-    with reading(path) as (folder, manifest):
+    with reading(path, defer=True) as (folder, manifest):
+        files = StoredFiles(folder, manifest["files"])
         if manifest["kind"] == "vectors":
-            return parts.read_vectors_part(folder, manifest)
+            return parts.read_vectors_part(files, "", manifest)
         if manifest["kind"] == "model":
-            return _read_model(folder, manifest)
+            return _read_model(files, manifest)
     remedy = "Give it to xnli evaluate." if manifest["kind"] == "classifier" else "Finish its run with --resume."
     raise InputError(f"{path} is a {manifest['kind']} folder, not a model or vectors. {remedy}")
 
@@ -61,7 +76,7 @@ def load_vectors(path: PathLike) -> Vectors:
     return value
 
 
-def _write_model(folder: Path, alignment: Alignment) -> Plain:
+def _write_model(folder: Path, alignment: Alignment, with_examples: bool) -> Plain:
     transforms = {"source": alignment.source_transform, "target": alignment.target_transform}
     if alignment.pivot_transform is not None:
         transforms["pivot"] = alignment.pivot_transform
@@ -83,8 +98,8 @@ def _write_model(folder: Path, alignment: Alignment) -> Plain:
     parts.write_seed(folder / "seed.json", alignment.seed)
     parts.write_json(folder / "verdicts.json", plain_verdicts(alignment.verdicts))
     return {
-        "source": parts.write_vectors_part(folder / "source", alignment.source),
-        "target": parts.write_vectors_part(folder / "target", alignment.target),
+        "source": parts.write_vectors_part(folder / "source", alignment.source, with_examples),
+        "target": parts.write_vectors_part(folder / "target", alignment.target, with_examples),
         "transforms": {name: parts.write_transform(arrays, name, steps) for name, steps in transforms.items()},
         "spaces": list(spaces),
         "reranker": reranker,
@@ -93,14 +108,14 @@ def _write_model(folder: Path, alignment: Alignment) -> Plain:
     }
 
 
-def _read_model(folder: Path, manifest: Plain) -> Alignment:
-    arrays = folder / "arrays"
-    transforms = {name: parts.read_transform(arrays, name, kinds) for name, kinds in manifest["transforms"].items()}
+def _read_model(files: StoredFiles, manifest: Plain) -> Alignment:
+    folder, steps = files.folder, manifest["transforms"]
+    transforms = {name: parts.read_transform(files, f"arrays/{name}", kinds) for name, kinds in steps.items()}
     reverse = (transforms["reverse-source"], transforms["reverse-target"]) if "reverse-source" in transforms else None
     reranker = None
     if entry := manifest["reranker"]:
-        named = {name: parts.read_array(arrays / f"reranker-{name}.npy") for name in entry["arrays"]}
-        reranker = Reranker(entry["parameters"], named)
+        named = {name: files.array(f"arrays/reranker-{name}.npy") for name in entry["arrays"]}
+        reranker = Reranker(entry["parameters"], DeferredMapping(named))
     with (folder / "dictionary.tsv").open(encoding="utf-8", newline="") as handle:
         pairs = [(source, target) for source, target in csv.reader(handle, "excel-tab")][1:]
     seed = parts.read_seed(folder / "seed.json")
@@ -110,8 +125,8 @@ def _read_model(folder: Path, manifest: Plain) -> Alignment:
     else:
         verdicts = verdicts_from(parts.read_json(folder / "verdicts.json"))
     alignment = Alignment(
-        parts.read_vectors_part(folder / "source", manifest["source"]),
-        parts.read_vectors_part(folder / "target", manifest["target"]),
+        parts.read_vectors_part(files, "source/", manifest["source"]),
+        parts.read_vectors_part(files, "target/", manifest["target"]),
         transforms["source"],
         transforms["target"],
         reverse_transforms=reverse,
@@ -125,6 +140,10 @@ def _read_model(folder: Path, manifest: Plain) -> Alignment:
     )
     spaces = {}
     for name in manifest["spaces"]:
-        stored = (parts.read_array(arrays / f"{name}-{field.name}.npy") for field in fields(SearchSpace))
-        spaces[alignment.basis(_DIRECTIONS[name])] = SearchSpace(*stored)
-    return replace(alignment, spaces=spaces)
+        stored = [files.array(f"arrays/{name}-{field.name}.npy") for field in fields(SearchSpace)]
+        spaces[alignment.basis(_DIRECTIONS[name])] = partial(_search_space, stored)
+    return replace(alignment, spaces=DeferredMapping(spaces))
+
+
+def _search_space(arrays: list[Deferred]) -> SearchSpace:
+    return SearchSpace(*(array() for array in arrays))

@@ -1,6 +1,7 @@
 """The nouns as manifest entries and files inside a folder."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,8 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import STORED_TABLE, TextSettings
 from lexanchor.core.transform import Multiply, Step, Subtract, Transform, Unit
 from lexanchor.core.vectors import Vectors
+from lexanchor.formats.folders.checksums import StoredFiles
+from lexanchor.formats.folders.examples import CachedExamples, cache_examples
 from lexanchor.formats.folders.lazy_json import LazyJson
 
 Plain = dict[str, Any]
@@ -51,10 +54,10 @@ def _write_vocabulary(folder: Path, vocabulary: Vectors | Corpus) -> Plain:
     text = vocabulary.text
     folder.mkdir(exist_ok=True)
     write_json(folder / "words.json", list(vocabulary.words), indent=0)
-    write_json(folder / "examples.json", dict(vocabulary.examples))
     entry = {field.name: getattr(text, field.name) for field in fields(text) if field.name != "lemma_table"}
     if text.lemma_table is not None:
-        write_json(folder / "lemmas.json", dict(text.lemma_table))
+        # Sorted, since forms in the order in which they were met would spell out the opening of the text.
+        write_json(folder / "lemmas.json", dict(sorted(text.lemma_table.items())))
         entry["lemmatizer"] = STORED_TABLE
     elif callable(text.lemmatizer):
         raise InputError("A lemmatiser that is a Python callable can be saved only with its `lemma_table`.")
@@ -63,12 +66,14 @@ def _write_vocabulary(folder: Path, vocabulary: Vectors | Corpus) -> Plain:
 
 def _read_text(folder: Path, entry: Plain) -> TextSettings:
     stored = entry["lemmatizer"] == STORED_TABLE
-    return TextSettings(**entry, lemma_table=LazyJson(folder / "lemmas.json") if stored else None)
+    return TextSettings(**entry, lemma_table=LazyJson((folder / "lemmas.json").read_bytes()) if stored else None)
 
 
-def write_vectors_part(folder: Path, vectors: Vectors) -> Plain:
+def write_vectors_part(folder: Path, vectors: Vectors, with_examples: bool) -> Plain:
     """Write vectors into a folder, and return their manifest entry."""
     text = _write_vocabulary(folder, vectors)
+    if with_examples:
+        write_json(folder / "examples.json", dict(vectors.examples))
     arrays = {name: getattr(vectors, name) for name in ("matrix", "counts", "outputs")}
     arrays = {name: array for name, array in arrays.items() if array is not None}
     for name, array in arrays.items():
@@ -78,17 +83,27 @@ def write_vectors_part(folder: Path, vectors: Vectors) -> Plain:
         "dim": vectors.dim,
         "arrays": list(arrays),
         "text": text,
+        "examples_sha256": None if with_examples else cache_examples(vectors.examples),
         "settings": dict(vectors.settings),
     }
 
 
-def read_vectors_part(folder: Path, entry: Plain) -> Vectors:
-    """Undo `write_vectors_part`."""
+def read_vectors_part(files: StoredFiles, prefix: str, entry: Plain) -> Vectors:
+    """Undo `write_vectors_part`, for the files whose names start with `prefix`."""
+    folder = files.folder / prefix
+    arrays = {name: files.array(f"{prefix}{name}.npy") for name in entry["arrays"]}
+    examples: Mapping[str, Any] = {}
+    if f"{prefix}examples.json" in files.signatures:
+        examples = LazyJson((folder / "examples.json").read_bytes())
+    elif entry["examples_sha256"]:
+        examples = CachedExamples(entry["examples_sha256"], folder)
     return Vectors(
         read_json(folder / "words.json"),
-        **{name: read_array(folder / f"{name}.npy") for name in entry["arrays"]},
+        arrays["matrix"],
+        arrays.get("counts"),
+        arrays.get("outputs"),
         text=_read_text(folder, entry["text"]),
-        examples=LazyJson(folder / "examples.json"),
+        examples=examples,
         settings=entry["settings"],
     )
 
@@ -96,6 +111,7 @@ def read_vectors_part(folder: Path, entry: Plain) -> Vectors:
 def write_corpus_part(folder: Path, corpus: Corpus) -> Plain:
     """Write an encoded corpus into a folder, and return its manifest entry."""
     text = _write_vocabulary(folder, corpus)
+    write_json(folder / "examples.json", dict(corpus.examples))
     for name, array in (("counts", corpus.count_array), ("tokens", corpus.tokens), ("offsets", corpus.offsets)):
         write_array(folder / f"{name}.npy", array)
     return {"text": text}
@@ -105,7 +121,8 @@ def read_corpus_part(folder: Path, entry: Plain) -> Corpus:
     """Undo `write_corpus_part`."""
     counts = zip(read_json(folder / "words.json"), read_array(folder / "counts.npy").tolist(), strict=True)
     tokens, offsets = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("tokens", "offsets"))
-    return Corpus(dict(counts), tokens, offsets, _read_text(folder, entry["text"]), LazyJson(folder / "examples.json"))
+    examples = LazyJson((folder / "examples.json").read_bytes())
+    return Corpus(dict(counts), tokens, offsets, _read_text(folder, entry["text"]), examples)
 
 
 def write_transform(folder: Path, name: str, transform: Transform) -> list[str]:
@@ -116,11 +133,11 @@ def write_transform(folder: Path, name: str, transform: Transform) -> list[str]:
     return [type(step).__name__.lower() for step in transform.steps]
 
 
-def read_transform(folder: Path, name: str, kinds: list[str]) -> Transform:
+def read_transform(files: StoredFiles, name: str, kinds: list[str]) -> Transform:
     """Undo `write_transform`."""
     return Transform(
         tuple(
-            Unit() if kind == "unit" else _STEPS[kind](read_array(folder / f"{name}-{place}.npy"))  # type: ignore[call-arg]
+            Unit() if kind == "unit" else _STEPS[kind](files.array(f"{name}-{place}.npy")())  # type: ignore[call-arg]
             for place, kind in enumerate(kinds)
         )
     )
