@@ -74,7 +74,8 @@ def test_layouts(read, content):
 @pytest.mark.parametrize(
     "header",
     ["Word,Translation", "src,tgt", "SourceWord,target_word", "inglés,español", "English word,Spanish word",
-     "Source (en),Target (es)", "Word,Spanish", "en-US,es-ES", "en,es", "From,To"],
+     "Source (en),Target (es)", "Word,Spanish", "en-US,es-ES", "en,es", "From,To", "Hindi,English", "ingles,espanol",
+     "Tagalog,Tok Pisin", "한국어,영어", "Cebuano,Latin"],
 )  # fmt: skip
 def test_headers(read, header):
     assert read(f"{header}\n{BODY}", "en-es.csv").pairs == PAIRS
@@ -148,7 +149,8 @@ def test_refusals(read, content, message):
 def test_workbook_cells(tmp_path):
     rows = [["A title"], [], [None, "Word", "Translation", "Added"], [None, 7, 7.0, datetime.date(2024, 1, 2)]]
     path = workbook(tmp_path / "a.xlsx", [["A cover sheet"]], [*rows, [None, True, 0.1 + 0.2], [None, "a b", "c,d"]])
-    assert read_dictionary(path).pairs == [("7", "7"), ("true", "0.3"), ("a b", "c,d")]
+    with pytest.warns(InputWarning, match="'Sheet1' has a single column"):
+        assert read_dictionary(path).pairs == [("7", "7"), ("true", "0.3"), ("a b", "c,d")]
 
 
 @pytest.mark.parametrize(("cell", "word"), [(datetime.date(2024, 3, 1), "2024-03-01"), ("#NAME?", "#name?")])
@@ -157,9 +159,9 @@ def test_words_that_a_spreadsheet_converted_are_reported(tmp_path, cell, word):
         assert read_dictionary(workbook(tmp_path / "a.xlsx", [["a", "b"], [cell, "c"]])).pairs[1] == (word, "c")
 
 
-def test_further_sheets_are_reported(tmp_path):
-    with pytest.warns(InputWarning, match="2 sheets"):
-        assert read_dictionary(workbook(tmp_path / "a.xlsx", PAIRS, [["a", "b"]])).pairs == PAIRS
+def test_further_sheets_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"2 sheets.*'Sheet1', 'Sheet2'"):
+        read_dictionary(workbook(tmp_path / "a.xlsx", PAIRS, [["a", "b"]]))
 
 
 def test_as_dictionary_merges_and_keeps_case(tmp_path):

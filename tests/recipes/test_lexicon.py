@@ -60,7 +60,7 @@ def test_a_verdict_has_one_row_however_it_was_spelled(tmp_path, alignment, rever
     assert not {("luna", "moon"), ("moon", "luna")} & set(best(entries))
     lexanchor.write_lexicon(entries, tmp_path / "a.tsv", alignment=model)
     assert lexanchor.read_dictionary(tmp_path / "a.tsv", case="keep") == Dictionary(
-        [("sol", "sun")], [("luna", "moon")]
+        [("Sol", "SUN")], [("Luna", "Moon")]
     )
     assert len(list(read_rows(tmp_path / "a.tsv"))) == 1 + len(entries) + 1
 

@@ -1,5 +1,6 @@
 """The page in a real browser, used as a reviewer would."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -93,8 +94,8 @@ def test_awkward_words_stay_text_and_export_as_the_lexicon_file(open_report, mod
     reviewed = lexanchor.read_dictionary(path, case="keep")
     assert reviewed == (marked.reversed() if reverse else marked)
     assert set(reviewed.pairs) <= set(AWKWARD)
-    lexanchor.write_lexicon(entries, tmp_path / "expected.tsv", alignment=replace(model, seed=reviewed))
-    assert path.read_bytes() == (tmp_path / "expected.tsv").read_bytes()
+    lexanchor.write_lexicon(entries, tmp_path / "unmarked.tsv", alignment=model)
+    assert re.sub(rb"(accept|reject)\n", b"\n", path.read_bytes()) == (tmp_path / "unmarked.tsv").read_bytes()
 
 
 def test_nothing_is_exported_without_a_mark(open_report, model_of):
@@ -112,11 +113,11 @@ def test_typed_translations(open_report, model_of, tmp_path):
     for text in ("  small\tstream ", "=a\u0301", " ", "River"):
         page.get_by_label("Another translation of río").fill(text)
         press(page, "Enter")
-    assert exported(page, tmp_path) == Dictionary([("río", "river"), ("río", "small stream"), ("río", "=á")])
+    assert exported(page, tmp_path) == Dictionary([("río", "small stream"), ("río", "=á"), ("río", "River")])
     page.reload()
     assert search(page, "stream") == ["río"]
     button(page, "accept", "río", "small stream").click()
-    assert exported(page, tmp_path) == Dictionary([("río", "river"), ("río", "=á")])
+    assert exported(page, tmp_path) == Dictionary([("río", "=á"), ("río", "River")])
 
 
 def test_marks_belong_to_the_model(open_report, model_of, tmp_path):
@@ -137,19 +138,19 @@ def test_marks_belong_to_the_model(open_report, model_of, tmp_path):
 def test_earlier_verdicts_are_carried_on_and_can_be_changed(open_report, model_of, tmp_path):
     seed = Dictionary([("El", "The"), ("té", "café"), ("perro", "dog")], [("río", "river"), ("gato", "dog")])
     page = open_report(model_of(PAIRS, verdicts=Verdicts(seed.pairs, seed.rejected, kept=True)), headwords=3)
-    assert exported(page, tmp_path) == Dictionary([("el", "the"), *seed.pairs[1:]], seed.rejected)
+    assert exported(page, tmp_path) == seed
     assert page.is_hidden("#confidence") and "100%" not in page.inner_text("#cards")
     button(page, "reject", "el", "the").click()
     button(page, "accept", "río", "river").click()
     button(page, "accept", "perro", "dog").click()
     page.reload()
-    assert exported(page, tmp_path) == Dictionary([("té", "café"), ("río", "river")], [("el", "the"), ("gato", "dog")])
+    assert exported(page, tmp_path) == Dictionary([("té", "café"), ("río", "river")], [("El", "The"), ("gato", "dog")])
 
 
 def test_a_kept_phrase_has_one_row(open_report, model_of, tmp_path):
     page = open_report(model_of(PAIRS, verdicts=Verdicts([("río", "Small Stream")], kept=True)))
     assert pressed(page) == ["accept small stream for río"]
-    assert exported(page, tmp_path) == Dictionary([("río", "small stream")])
+    assert exported(page, tmp_path) == Dictionary([("río", "Small Stream")])
 
 
 def test_filters(open_report, model_of, monkeypatch):

@@ -28,10 +28,12 @@ def lexicon(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a bilingual lexicon, with a column in which to accept or reject each candidate."""
-    from lexanchor.formats.tables.files import check_table_output
+    from lexanchor.formats.dictionaries.files import lexicon_writer
+    from lexanchor.formats.outputs import check_output
     from lexanchor.lexicon.verdicts import reviewed_pairs
 
-    check_table_output(output, overwrite)
+    lexicon_writer(output)
+    check_output(output, overwrite)
     alignment = load_model(model)
     with progress_display() as callback:
         entries = lexanchor.build_lexicon(

@@ -1,7 +1,12 @@
 """A bilingual word list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
+
+Pair: TypeAlias = tuple[str, str]
+# For each pair, the name of a user's column to the text in it.
+Notes: TypeAlias = Mapping[Pair, Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -11,10 +16,16 @@ class Dictionary:
     Attributes:
         pairs: Translations. From a reviewed lexicon, the accepted ones.
         rejected: Pairs that a reviewer marked as wrong.
+        marked: Each pair that bears a reviewer's mark, to the way she wrote it.
+        guessed: Those of `pairs` that a machine proposed and nobody marked. They can be a seed, but are never kept.
+        notes: The user's own columns, by pair as written. Unmarked rows that she added stand here too.
     """
 
-    pairs: list[tuple[str, str]] = field(default_factory=list)
-    rejected: list[tuple[str, str]] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    rejected: list[Pair] = field(default_factory=list)
+    marked: Mapping[Pair, Pair] = field(default_factory=dict, compare=False)
+    guessed: frozenset[Pair] = field(default=frozenset(), compare=False)
+    notes: Notes = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -24,12 +35,38 @@ class Dictionary:
 
     def reversed(self) -> "Dictionary":
         """Return the same pairs with their sides swapped."""
-        return Dictionary([(t, s) for s, t in self.pairs], [(t, s) for s, t in self.rejected])
+        return Dictionary(
+            [(t, s) for s, t in self.pairs],
+            [(t, s) for s, t in self.rejected],
+            {(t, s): written[::-1] for (s, t), written in self.marked.items()},
+            frozenset((t, s) for s, t in self.guessed),
+            {(t, s): cells for (s, t), cells in self.notes.items()},
+        )
 
 
 def merge_dictionaries(dictionaries: Iterable[Dictionary]) -> Dictionary:
     """Join dictionaries in order, without repeats. A pair rejected in any of them is left out."""
-    dictionaries = list(dictionaries)
-    rejected = dict.fromkeys(pair for dictionary in dictionaries for pair in dictionary.rejected)
-    pairs = dict.fromkeys(pair for dictionary in dictionaries for pair in dictionary.pairs if pair not in rejected)
-    return Dictionary(list(pairs), list(rejected))
+    parts = list(dictionaries)
+    rejected = dict.fromkeys(pair for part in parts for pair in part.rejected)
+    pairs = list(dict.fromkeys(pair for part in parts for pair in part.pairs if pair not in rejected))
+    guessed = frozenset(pair for part in parts for pair in part.guessed)
+    if guessed:
+        guessed = guessed.difference(pair for part in parts for pair in part.pairs if pair not in part.guessed)
+    marked: dict[Pair, Pair] = {}
+    for part in parts:
+        # One that a program made with rejections is a review, whose other pairs are the accepted ones.
+        marked |= part.marked or {pair: pair for pair in (*part.pairs, *part.rejected) if part.rejected}
+    notes = merge_notes(note for part in parts for note in part.notes.items())
+    return Dictionary(pairs, list(rejected), marked, guessed, notes)
+
+
+def merge_notes(notes: Iterable[tuple[Pair, Mapping[str, str]]]) -> Notes:
+    """Gather notes by pair. Different texts in one column are joined."""
+    merged: dict[Pair, Mapping[str, str]] = {}
+    for pair, cells in notes:
+        if (earlier := merged.setdefault(pair, cells)) is not cells:
+            joined = merged[pair] = dict(earlier)
+            for name, text in cells.items():
+                if f"; {text}; " not in f"; {joined.setdefault(name, text)}; ":
+                    joined[name] += f"; {text}"
+    return merged

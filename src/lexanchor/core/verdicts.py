@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from lexanchor.core.dictionary import Notes, Pair
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -11,8 +13,10 @@ class Verdicts:
         accepted: Pairs that were marked as right, or stood in a plain word list that was to be kept.
         rejected: Pairs that were marked as wrong. No look-up offers one.
         kept: Whether training holds on to the accepted pairs, and look-ups put them first.
+        notes: The reviewer's own columns, on marked and unmarked pairs. Lexicons and pages carry them on.
     """
 
-    accepted: list[tuple[str, str]] = field(default_factory=list)
-    rejected: list[tuple[str, str]] = field(default_factory=list)
+    accepted: list[Pair] = field(default_factory=list)
+    rejected: list[Pair] = field(default_factory=list)
     kept: bool = False
+    notes: Notes = field(default_factory=dict)

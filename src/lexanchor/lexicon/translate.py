@@ -21,6 +21,8 @@ from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
 
 _BATCH = 2000
+# Each takes about 200 bytes.
+MAX_CANDIDATES = 10_000_000
 
 
 def resolve_retrieval(alignment: Alignment, retrieval: Retrieval | None) -> Retrieval:
@@ -55,13 +57,13 @@ class _Search:
         queries, targets = self.alignment.sides(self.reverse)
         searchable = min(len(targets), self.alignment.search_vocab)
         chosen: dict[str, tuple[Candidate, ...]] = {}
-        depth = self.k + 4
+        depth = min(self.k + 4, searchable)
         while asked:
             rankings = rank(self.alignment, np.array([*asked.values()]), depth, self.reverse, self.retrieval)
             for (word, row), ranking in zip(asked.items(), rankings, strict=True):
                 chosen[word] = self.choose(word, ranking, queries.words[row])
             asked = {word: row for word, row in asked.items() if len(chosen[word]) < self.k and depth < searchable}
-            depth *= 4
+            depth = min(4 * depth, searchable)
         return chosen
 
     def choose(self, word: str, ranking: list[Scored], via: str | None = None) -> tuple[Candidate, ...]:
@@ -151,6 +153,12 @@ def translate(
     rows = list(map(WordFinder(queries).find, words))
     asked = [(queries.words[row], row) for row in dict.fromkeys(rows) if row is not None]
     found: dict[str, tuple[Candidate, ...]] = {}
+    wanted = len(asked) * min(k, len(targets), alignment.search_vocab)
+    if wanted > MAX_CANDIDATES:
+        raise InputError(
+            f"{len(asked):,} words with -k {k} make {wanted:,} candidates, past the limit of {MAX_CANDIDATES:,}. "
+            "Lower -k, or ask for fewer words."
+        )
     for start in range(0, len(asked), _BATCH):
         callback(Progress("Translating", start, len(asked)))
         found |= search.candidates(dict(asked[start : start + _BATCH]))

@@ -3,31 +3,73 @@
 from collections import defaultdict
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.dictionary import Dictionary, merge_dictionaries
+from lexanchor.core.dictionary import Dictionary, Pair, merge_dictionaries, merge_notes
+from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT, Remark
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer
 
 
 def reviewed_pairs(alignment: Alignment) -> Dictionary:
     """Return a model's verdicts, one for each pair. Their words need not be in the vocabularies."""
-    seed = Dictionary(alignment.verdicts.accepted, alignment.verdicts.rejected)
-    if not (seed.pairs or seed.rejected):
-        return Dictionary()
-    source, target = (WordFinder(side).entry for side in alignment.sides())
-    spell_source, spell_target = (spelling_normalizer(side.text) for side in alignment.sides())
-    accepted = [(source(word), target(translation)) for word, translation in seed.pairs]
-    entries = set(accepted)
-    written = {(spell_source(word), spell_target(translation)) for word, translation in seed.pairs}
-    rejected = []
-    for word, translation in seed.rejected:
-        entry, spelled = (source(word), target(translation)), (spell_source(word), spell_target(translation))
-        # On a lemmatised side, rejecting "dogs" must not undo accepting "dog". That rejection stays as it was written.
-        is_other_form = entry in entries and spelled not in written and not _same_letters(entry, spelled)
-        rejected.append(spelled if is_other_form else entry)
+    verdicts = alignment.verdicts
+    entries = _entries(alignment)
+    accepted, rejected = ([entries[pair] for pair in pairs] for pairs in (verdicts.accepted, verdicts.rejected))
     return merge_dictionaries([Dictionary(accepted, rejected)])
 
 
-def _same_letters(pair: tuple[str, str], other: tuple[str, str]) -> bool:
+def remarks(alignment: Alignment, reverse: bool) -> dict[Pair, Remark]:
+    """Return the reviewer's marks, capitals and notes, by pair as a look-up in that direction spells it."""
+    verdicts, entries = alignment.verdicts, _entries(alignment)
+    reviewed = reviewed_pairs(alignment)
+    marks = dict.fromkeys(reviewed.pairs, ACCEPT) | dict.fromkeys(reviewed.rejected, REJECT)
+    # One entry can have several spellings, such as Pest and pest, and each keeps its row.
+    spellings: dict[Pair, dict[Pair, None]] = {entry: {} for entry in marks}
+    for mark, pairs in ((ACCEPT, verdicts.accepted), (REJECT, verdicts.rejected), ("", list(verdicts.notes))):
+        for pair in pairs:
+            if marks.get(entries[pair], "") == mark:
+                spellings.setdefault(entries[pair], {})[_with_capitals(entries[pair], pair)] = None
+
+    def row_of(pair: Pair) -> Pair:
+        written, known = _with_capitals(entries[pair], pair), spellings[entries[pair]]
+        return written if written in known else next(iter(known))
+
+    notes = merge_notes((row_of(pair), cells) for pair, cells in verdicts.notes.items())
+    found = {}
+    for entry, known in spellings.items():
+        first = entry if entry in known else next(iter(known))
+        for written in known:
+            key = entry if written == first else written
+            remark = Remark(written[::-1] if reverse else written, marks.get(entry, ""), notes.get(written, {}))
+            found[key[::-1] if reverse else key] = remark
+    return found
+
+
+def _entries(alignment: Alignment) -> dict[Pair, Pair]:
+    """Return, for each pair as the reviewer wrote it, the pair that her verdict or note applies to."""
+    verdicts = alignment.verdicts
+    if not (pairs := [*verdicts.accepted, *verdicts.rejected, *verdicts.notes]):
+        return {}
+    source, target = (WordFinder(side).entry for side in alignment.sides())
+    spell_source, spell_target = (spelling_normalizer(side.text) for side in alignment.sides())
+    entries = {pair: (source(pair[0]), target(pair[1])) for pair in pairs}
+    accepted = {entries[pair] for pair in verdicts.accepted}
+    written = {(spell_source(word), spell_target(translation)) for word, translation in verdicts.accepted}
+    for pair in verdicts.rejected:
+        entry, spelled = entries[pair], (spell_source(pair[0]), spell_target(pair[1]))
+        # On a lemmatised side, rejecting "dogs" must not undo accepting "dog". That rejection stays as it was written.
+        if entry in accepted and spelled not in written and not _same_letters(entry, spelled):
+            entries[pair] = spelled
+    return entries
+
+
+def _with_capitals(entry: Pair, written: Pair) -> Pair:
+    source, target = (
+        hers if hers != hers.lower() == word.lower() else word for word, hers in zip(entry, written, strict=True)
+    )
+    return source, target
+
+
+def _same_letters(pair: Pair, other: Pair) -> bool:
     return list(map(str.lower, pair)) == list(map(str.lower, other))
 
 

@@ -1,8 +1,7 @@
 """A bilingual lexicon of a model's most frequent words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_integer, check_number
@@ -11,9 +10,10 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import PathLike
-from lexanchor.formats.dictionaries.lexicons import write_entries
+from lexanchor.formats.dictionaries.files import lexicon_writer
+from lexanchor.formats.dictionaries.lexicons import ACCEPT, Lexicon, Remark
 from lexanchor.lexicon.translate import resolve_retrieval, translate
-from lexanchor.lexicon.verdicts import reviewed_pairs
+from lexanchor.lexicon.verdicts import remarks
 
 
 def build_lexicon(
@@ -54,8 +54,9 @@ def build_lexicon(
             f"--min-confidence needs the reranker, and retrieval is by {retrieval}. "
             f"Leave it out, or give --retrieval rerank{fitted}."
         )
-    searchable = islice(alignment.sides(reverse)[0].words, alignment.search_vocab)
-    words = list(islice((word for word in searchable if any(map(str.isalnum, word))), headwords))
+    searchable = alignment.sides(reverse)[0].words[: alignment.search_vocab]
+    words = [word for word in searchable if any(map(str.isalnum, word))][:headwords]
+    _warn_of_failure(alignment)
     entries = translate(
         alignment,
         words,
@@ -78,11 +79,29 @@ def write_lexicon(
         entries: From `build_lexicon` or `translate`. If they were looked up in reverse, the columns are named
             `target, source`, so that the file is read back the right way round.
         path: The file.
-        alignment: The model. Its verdicts are filled in, and those that the entries lack are added at the end, so
-            that the new file can replace the one it was trained with.
+        alignment: The model. Its verdicts and notes are filled in, and those that the entries lack are added at the
+            end, so that the new file can replace the one it was trained with. If it failed, every row says so.
         overwrite: Replace an existing file.
     """
-    write_entries(list(entries), path, None if alignment is None else reviewed_pairs(alignment), overwrite)
+    write, entries = lexicon_writer(path), list(entries)
+    reverse = any(entry.reverse for entry in entries)
+    if any(entry.reverse != reverse for entry in entries):
+        raise InputError("These entries were looked up in both directions. Write each direction to a file of its own.")
+    write(with_review(entries, alignment, reverse), path, overwrite)
+
+
+def with_review(entries: Sequence[Entry], alignment: Alignment | None, reverse: bool) -> Lexicon:
+    """Join entries with their model's verdicts and notes, and with its warning if it failed."""
+    found = {} if alignment is None else remarks(alignment, reverse)
+    for pair in ((entry.word, each.word) for entry in entries for each in entry.candidates if each.accepted):
+        found.setdefault(pair, Remark(pair, ACCEPT))
+    diagnosis = None if alignment is None else alignment.diagnosis
+    return Lexicon(entries, found, reverse, diagnosis.summary if diagnosis and diagnosis.failed else "")
+
+
+def _warn_of_failure(alignment: Alignment) -> None:
+    if alignment.diagnosis and alignment.diagnosis.failed:
+        warn(f"{alignment.diagnosis.summary} {alignment.diagnosis.advice}".strip())
 
 
 def _confident(entries: list[Entry], least: float) -> list[Entry]:

@@ -11,28 +11,36 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.dictionaries.lexicons import lexicon_columns, review_marks, rounded
+from lexanchor.formats.dictionaries.lexicons import Lexicon
+from lexanchor.formats.dictionaries.tabular import figures, lexicon_columns
 from lexanchor.formats.tables.cells import CONVERTED_PATTERN
-from lexanchor.lexicon.verdicts import reviewed_pairs
+from lexanchor.recipes.lexicon import with_review
 from lexanchor.reports.highlights import find_examples
 
 _IDENTIFYING_WORDS = 1000
 
 
 def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -> dict[str, Any]:
-    """Return the entries, their examples, the earlier verdicts, and the rules by which the page writes TSV."""
+    """Return the entries, their examples, the review so far, and the rules by which the page writes TSV."""
     queries, targets = alignment.sides(reverse)
-    earlier = [(*pair, mark) for pair, mark in review_marks(reviewed_pairs(alignment), reverse).items()]
-    headwords = [entry.word for entry in entries] + [word for word, _, _ in earlier]
-    translations = [each.word for entry in entries for each in entry.candidates] + [word for _, word, _ in earlier]
+    lexicon = with_review(entries, alignment, reverse)
+    headwords = [entry.word for entry in entries] + [word for word, _ in lexicon.remarks]
+    translations = [each.word for entry in entries for each in entry.candidates] + [word for _, word in lexicon.remarks]
     return {
         "model": model_key(alignment),
         "reverse": reverse,
-        "columns": lexicon_columns(reverse),
+        "columns": lexicon_columns(lexicon),
+        "ownColumns": lexicon.own_columns,
+        "warning": lexicon.warning,
         "convertedPattern": CONVERTED_PATTERN,
         "sides": [_side(queries, headwords), _side(targets, translations)],
-        "entries": [(entry.word, entry.count, list(map(_candidate, entry.candidates))) for entry in entries],
-        "earlier": earlier,
+        "entries": [
+            (entry.word, entry.count, [_candidate(lexicon, entry.word, each) for each in entry.candidates])
+            for entry in entries
+        ],
+        "earlier": [
+            (*pair, each.mark, each.written, list(each.notes.items())) for pair, each in lexicon.remarks.items()
+        ],
     }
 
 
@@ -61,10 +69,8 @@ def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def _candidate(candidate: Candidate) -> tuple[object, ...]:
-    return candidate.word, _cell(candidate.score), _cell(candidate.confidence), candidate.count, int(candidate.accepted)
-
-
-def _cell(value: float | None) -> str:
-    """Return a number as `write_lexicon` writes it, which JavaScript would not: 1.0."""
-    return "" if value is None else str(rounded(value))
+def _candidate(lexicon: Lexicon, word: str, candidate: Candidate) -> tuple[object, ...]:
+    # As text, since JavaScript would not write 1.0 as `write_lexicon` does.
+    numbers = figures(lexicon, (word, candidate.word), candidate.score, candidate.confidence)
+    cells = ("" if number is None else str(number) for number in numbers)
+    return candidate.word, *cells, candidate.count, int(candidate.accepted)

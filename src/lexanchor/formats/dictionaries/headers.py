@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 
 def _words(text: str) -> list[str]:
@@ -12,28 +13,13 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(char for char in decomposed if not unicodedata.combining(char)))
 
 
-# Each language's codes, then its names. Two names of one language are a translation, not a header.
-_LANGUAGE_LIST = """
-    en eng: english inglés englisch anglais inglese angol angličtina anglicky английский 英语 英文 英語;
-    es spa: spanish español castellano spanisch espagnol spagnolo; de deu ger: german deutsch alemán allemand német;
-    fr fra: french français francés französisch francese; it ita: italian italiano italienisch italien;
-    pt por: portuguese português; nl nld: dutch nederlands; hu hun: hungarian magyar ungarisch;
-    cs ces cz: czech čeština česky; sk slk: slovak slovenčina slovensky; et est: estonian eesti; fi: finnish suomi;
-    ru rus: russian русский; uk ukr: ukrainian українська; pl pol: polish polski; sl slv: slovene slovenian;
-    zh zho: chinese mandarin 中文 汉语 漢語; ja jpn: japanese 日本語; ko kor: korean 한국어; ar ara: arabic;
-    hi hin: hindi; tr tur: turkish türkçe; sv swe: swedish svenska; da dan: danish dansk; no nb: norwegian norsk;
-    is isl: icelandic; el ell: greek; he heb: hebrew; ro ron: romanian română; bg bul: bulgarian; hr hrv: croatian;
-    sr srp: serbian; lt: lithuanian; lv lav: latvian; ca: catalan català; eu eus: basque euskara; gl glg: galician;
-    cy cym: welsh cymraeg; ga gle: irish gaeilge; fa fas: persian farsi; ur urd: urdu; bn: bengali; ta tam: tamil;
-    th tha: thai; vi: vietnamese; ind: indonesian; ms msa: malay; tl tgl: tagalog; sw swa: swahili kiswahili;
-    af afr: afrikaans; sq sqi: albanian; mk mkd: macedonian; mt mlt: maltese; ka: georgian; kk kaz: kazakh;
-    ne nep: nepali; am amh: amharic; yo yor: yoruba; zu zul: zulu; qu: quechua; eo epo: esperanto; la lat: latin
-"""
-_LANGUAGES = [[_words(part) for part in entry.split(":")] for entry in _LANGUAGE_LIST.split(";")]
-_CODES = {code: codes[0] for codes, _ in _LANGUAGES for code in codes}
-_NAMES = {name: codes[0] for codes, names in _LANGUAGES for name in names}
 # Codes that are more often everyday words, as in the Spanish-English pair "es is".
-_WORDLIKE_CODES = frozenset(_words("is no he hi am la el da ne yo por est"))
+_WORDLIKE_CODES = frozenset(
+    _words("is no he hi am la el da ne yo as be my or so si su te ha lo se mi ve ka na sa ti ta por est fin per may")
+)
+# Nearly any short word is the code or the name of some small language.
+_LEAST_USERS = 300_000
+_COUNTRY_CODES = {"cz": "cs", "jp": "ja", "dk": "da", "gr": "el", "ua": "uk"}
 
 _SOURCE = frozenset(_words("source src l1 lang1 language1 word1 original origen quelle ausgangssprache 原文"))
 _TARGET = frozenset(
@@ -64,6 +50,7 @@ class Header(NamedTuple):
     rank: int | None = None
     codes: tuple[str, ...] = ()
     guessed: bool = False
+    names: tuple[str, ...] = ()
 
     @property
     def wordlike(self) -> bool:
@@ -73,34 +60,87 @@ class Header(NamedTuple):
 
 def parse_header(cells: Sequence[str]) -> Header | None:
     """Return the columns that `cells` name, or None if they are not a header."""
-    names = [" ".join(_words(cell[:100])) for cell in cells]
+    cells = [cell[:100] for cell in cells]
+    names = [" ".join(_words(cell)) for cell in cells]
     review = next((column for column, name in enumerate(names) if name.replace(" or ", " ") in _REVIEW), None)
     rank = names.index("rank") if "rank" in names else None
     named = any(name in _REVIEW | _OTHER_COLUMNS for name in names[2:])
     # Alone, either is an everyday word, as in the French-English pair "de to".
-    sides = (0, 1) if names[:2] == ["from", "to"] else _sides([_role(name.split()) for name in names])
+    sides = (0, 1) if names[:2] == ["from", "to"] else _sides([_role(cell) for cell in cells])
     if sides is None:
         free = [column for column, name in enumerate(names) if name and name not in {"id", *_REVIEW, *_OTHER_COLUMNS}]
-        return Header(free[0], free[1], review, rank, guessed=review is None) if named and len(free) > 1 else None
+        if not named or len(free) < 2:
+            return None
+        return Header(free[0], free[1], review, rank, guessed=review is None, names=tuple(cells))
     codes = tuple(names[column] for column in sides)
-    return Header(*sides, review, rank, codes if not named and all(code in _CODES for code in codes) else ())
+    # A short name, such as Twi, is as likely to be a word as a code is.
+    bare = not named and all(
+        re.fullmatch("[a-z]{2,3}", code) and code not in _SOURCE | _TARGET | _WORD for code in codes
+    )
+    return Header(*sides, review, rank, codes if bare else (), names=tuple(cells))
 
 
-def _role(words: list[str]) -> str | None:
-    """Return "source", "target", "word", a language's code, or None for any other cell."""
-    known = (_SOURCE, _TARGET, _WORD, _FILLER, _CODES, _NAMES)
-    if not all(any(word in group for group in known) for word in words):
+def _coded_language(word: str) -> str | None:
+    """Return the usual code of the widely written language that `word` is a code of."""
+    if not re.fullmatch("[a-z]{2,3}", word) or word in _FILLER or word == "id":
         return None
+    language = _language(_COUNTRY_CODES.get(word, word))
+    code = language.language or ""
+    return code if code and 2 in (len(word), len(code)) and language.writing_population() >= _LEAST_USERS else None
+
+
+def _named_language(name: str) -> str | None:
+    """Return the code of the well-known language that `name` names, in any language, with or without its accents."""
+    # `langcodes.find` would also take any word that only begins with a name.
+    name, english, others = name.casefold(), _language_names("en"), _language_names("und")
+    found = english.get(name) or others.get(name)
+    if not found and name.isascii() and len(name) > 5:
+        accented = (key for key in others.keys(name[0]) if len(key) == len(name) and not key.isascii())
+        found = next((others[key] for key in accented if _words(key) == [name]), None)
+    if not found:
+        return None
+    language = _language(found[0].decode())
+    is_known = len(language.language or "") == 2 or language.speaking_population() >= _LEAST_USERS
+    return language.language if is_known else None
+
+
+def _language(code: str) -> Any:
+    import langcodes
+
+    return langcodes.Language.get(code).prefer_macrolanguage()
+
+
+@cache
+def _language_names(locale: str) -> Any:
+    from language_data.names import load_trie
+    from language_data.util import data_filename
+
+    return load_trie(str(data_filename(f"trie/{locale}/name_to_language.marisa")))
+
+
+def _role(cell: str) -> str | None:
+    """Return "source", "target", "word", a language's code, or None for any other cell."""
+    if " " in cell and (language := _named_language(cell)):
+        return language
+    words, languages = [], []
+    for part in re.split(r"[\s!-/:-@\[-`{-~]+|(?<=[a-z])(?=[A-Z])", unicodedata.normalize("NFC", cell)):
+        plain = "".join(_words(part))
+        if not plain or any(plain in group for group in (_SOURCE, _TARGET, _WORD, _FILLER)):
+            words.append(plain)
+        elif language := _coded_language(part.lower()) or _named_language(part):
+            languages.append(language)
+        else:
+            return None
     for role, group in (("source", _SOURCE), ("target", _TARGET)):
         if not group.isdisjoint(words):
             return role
-    languages = [_NAMES.get(word) or _CODES[word] for word in words if word in _NAMES or word in _CODES]
     return languages[0] if languages else None if _WORD.isdisjoint(words) else "word"
 
 
 def _sides(roles: list[str | None]) -> tuple[int, int] | None:
     first = {role: roles.index(role) for role in roles if role}
     source, target, word = (first.pop(role, None) for role in ("source", "target", "word"))
+    # Two names of one language are a translation, not a header.
     languages = list(first.values())
     # Beside two languages, a column named "source" gives the provenance.
     if len(languages) > 1 and (source is None or target is None):

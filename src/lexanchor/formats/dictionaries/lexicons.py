@@ -1,47 +1,41 @@
-"""Writing a lexicon for review. `read_dictionary` reads it back."""
+"""A lexicon that is ready to be written, in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.dictionary import Pair
 from lexanchor.core.entries import Entry
-from lexanchor.core.errors import InputError
-from lexanchor.core.types import PathLike
-from lexanchor.formats.dictionaries.files import ACCEPT, REJECT
-from lexanchor.formats.tables.files import write_table
+
+ACCEPT, REJECT = "accept", "reject"
 
 
-def lexicon_columns(reverse: bool = False) -> tuple[str, ...]:
-    """Return the header. Headwords come first, under the name of their side of the model."""
-    first, second = ("target", "source") if reverse else ("source", "target")
-    return (first, second, "rank", "score", "confidence", f"{first}_count", f"{second}_count", "review")
+@dataclass(frozen=True)
+class Remark:
+    """What a reviewer made of one pair: how she wrote it, her mark if any, and her own columns."""
+
+    written: Pair
+    mark: str = ""
+    notes: Mapping[str, str] = field(default_factory=dict)
 
 
-def review_marks(reviewed: Dictionary, reverse: bool) -> dict[tuple[str, str], str]:
-    """Return the mark of each (headword, translation), from verdicts that have the source word first."""
-    reviewed = reviewed.reversed() if reverse else reviewed
-    return dict.fromkeys(reviewed.pairs, ACCEPT) | dict.fromkeys(reviewed.rejected, REJECT)
+@dataclass(frozen=True)
+class Lexicon:
+    """A model's entries with the review so far. Every pair has its headword first.
 
+    Attributes:
+        entries: The headwords and their candidates.
+        remarks: By pair, spelled as in `entries`. Some pairs are in no entry.
+        reverse: Whether the headwords are of the model's target language.
+        warning: What every reader of the file must be told about the model, or "".
+    """
 
-def write_entries(
-    entries: Sequence[Entry], path: PathLike, reviewed: Dictionary | None = None, overwrite: bool = False
-) -> None:
-    """Write one candidate a row. `reviewed` fills in marks, and its other pairs are added at the end."""
-    reverse = any(entry.reverse for entry in entries)
-    if any(entry.reverse != reverse for entry in entries):
-        raise InputError("These entries were looked up in both directions. Write each direction to a file of its own.")
-    verdicts = {} if reviewed is None else review_marks(reviewed, reverse)
-    rows: list[tuple[object, ...]] = []
-    for entry in entries:
-        for rank, candidate in enumerate(entry.candidates, 1):
-            pair = (entry.word, candidate.word)
-            verdict = verdicts.get(pair, ACCEPT if candidate.accepted else "")
-            scores = (rounded(candidate.score), rounded(candidate.confidence))
-            rows.append((*pair, rank, *scores, entry.count, candidate.count, verdict))
-    listed = {row[:2] for row in rows}
-    rows += [(*pair, None, None, None, None, None, verdict) for pair, verdict in verdicts.items() if pair not in listed]
-    write_table(path, lexicon_columns(reverse), rows, overwrite=overwrite, choices={"review": (ACCEPT, REJECT)})
+    entries: Sequence[Entry]
+    remarks: Mapping[Pair, Remark]
+    reverse: bool = False
+    warning: str = ""
 
-
-def rounded(value: float | None) -> float | None:
-    """Return a score or confidence as the file holds it."""
-    return None if value is None else round(float(value), 4)
+    @cached_property
+    def own_columns(self) -> list[str]:
+        """The names of the reviewer's columns."""
+        return list(dict.fromkeys(name for remark in self.remarks.values() for name in remark.notes))

@@ -1,56 +1,111 @@
 """Finding the pairs in a dictionary's table: past titles and the header, and in the right columns."""
 
 import re
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
 from lexanchor.formats.dictionaries.headers import Header, parse_header
-from lexanchor.formats.tables.delimited import SPACES, Row
-from lexanchor.formats.tables.files import Table
+from lexanchor.formats.dictionaries.parallel_text import check_not_sentences
+from lexanchor.formats.tables.cells import Row, Table
+from lexanchor.formats.tables.delimited import SPACES
 
 _MAX_TITLE_ROWS = 10
+# The layout is told from this many rows; the others pass through one at a time.
+_SAMPLE_ROWS = 1000
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
 
 
-def pair_rows(table: Table, path: PathLike) -> tuple[Header, list[Row]]:
-    """Return the columns, and the rows that hold pairs."""
-    rows = [Row(line, [cell.strip() or cell.strip(" \t\n") for cell in cells]) for line, cells in table.rows]
-    rows = _without_comments(rows, table.separator)
-    found = _find_header(rows, table.separator, path)
-    if found is not None:
+class Columns(NamedTuple):
+    """A table's pairs, column by column, which takes far less memory than its rows.
+
+    Attributes:
+        header: Where the columns are.
+        lines: Each pair's line in the file.
+        sources: Each pair's source, or "".
+        targets: Each pair's target, or "".
+        further: The filled cells of each other column, by the pair's index.
+    """
+
+    header: Header
+    lines: Sequence[int]
+    sources: list[str]
+    targets: list[str]
+    further: dict[int, dict[int, str]]
+
+    def name(self, column: int) -> str:
+        """Return a column's header, or ""."""
+        return "".join(self.header.names[column : column + 1])
+
+
+def pair_columns(table: Table, path: PathLike) -> Columns:
+    """Return the columns of the rows that hold pairs."""
+    separator, rest = table.separator, _tidy(table)
+    sample = list(islice(rest, _SAMPLE_ROWS))
+    if found := _find_header(sample, separator, path):
         position, header = found
-        names = rows[position].cells
+        names, sample = sample[position].cells, sample[position + 1 :]
+        check_not_sentences(sample, header.source, header.target, path)
         # Files that were joined repeat their header.
-        rows = [row for row in rows[position + 1 :] if row.cells != names]
-        _check_widths(rows, len(names), table.separator, path)
-        return header, rows
-    rows = _without_titles(rows, table.separator, path)
-    if not rows:
-        return Header(), rows
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    if table.separator == SPACES and not all(_NUMBER.fullmatch(cell) for row in rows for cell in row.cells[2:]):
+        rows: Iterable[Row] = (row for row in chain(sample, rest) if row.cells != names)
+        return _gather(_checked(rows, len(names), separator, path), header)
+    sample = _without_titles(sample, separator, path)
+    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0] if sample else 2
+    if separator == SPACES and not all(_NUMBER.fullmatch(cell) for row in sample for cell in row.cells[2:]):
         width = 2
-    _check_widths(rows, max(width, 2), table.separator, path)
-    return _unnamed_columns(rows, path)
+    rows = _checked(chain(sample, rest), max(width, 2), separator, path)
+    if 2 * sum(len(_filled(row)) == 2 for row in sample) > len(sample):
+        rows, sample = map(_closed_up, rows), list(map(_closed_up, sample))
+    header = _unnamed_columns(sample, path)
+    if separator != SPACES:
+        check_not_sentences(sample, header.source, header.target, path)
+    return _gather(rows, header)
+
+
+def _gather(rows: Iterable[Row], header: Header) -> Columns:
+    lines, sources, targets = array("l"), [], []
+    further: dict[int, dict[int, str]] = defaultdict(dict)
+    source, target = header.source, header.target
+    for index, (line, cells) in enumerate(rows):
+        width = len(cells)
+        lines.append(line)
+        sources.append(cells[source] if source < width else "")
+        targets.append(cells[target] if target < width else "")
+        if width > 2 or source + target > 1:
+            for column, cell in enumerate(cells):
+                if cell and column != source and column != target:
+                    further[column][index] = cell
+    return Columns(header, lines, sources, targets, dict(sorted(further.items())))
 
 
 def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def _without_comments(rows: list[Row], separator: str | None) -> list[Row]:
-    """Drop lines such as "# Chapter 2". "#" and "#aaa" are words in published dictionaries."""
-    kept: list[Row] = []
-    for row in rows:
-        if separator == SPACES:
-            is_comment = row.cells[0] == "#" and len(row.cells) > 2
+def _closed_up(row: Row) -> Row:
+    """In a list of two columns, a doubled separator is a slip or padding."""
+    return Row(row.line, _filled(row)) if "" in row.cells and len(_filled(row)) > 1 else row
+
+
+def _tidy(table: Table) -> Iterator[Row]:
+    """Strip the cells, and drop lines such as "# Chapter 2". "#" and "#aaa" are words in published dictionaries."""
+    started = False
+    for row in table.rows:
+        cells = row.cells
+        for column, cell in enumerate(cells):
+            cells[column] = cell.strip() or cell.strip(" \t\n")
+        if table.separator == SPACES:
+            is_comment = cells[0] == "#" and len(cells) > 2
         else:
-            is_comment = row.cells[0].startswith("# ") and (not kept or len(_filled(row)) < 2)
-        if not is_comment or (separator != SPACES and parse_header(row.cells)):
-            kept.append(row)
-    return kept
+            is_comment = cells[0][:2] == "# " and (not started or len(_filled(row)) < 2) and not parse_header(cells)
+        if not is_comment:
+            started = True
+            yield row
 
 
 def _is_title(row: Row, following: Row, separator: str | None) -> bool:
@@ -114,23 +169,21 @@ def _without_titles(rows: list[Row], separator: str | None, path: PathLike) -> l
     return rows[count:]
 
 
-def _check_widths(rows: list[Row], width: int, separator: str | None, path: PathLike) -> None:
+def _checked(rows: Iterable[Row], width: int, separator: str | None, path: PathLike) -> Iterator[Row]:
     """Spaces and commas also stand inside phrases, so with them a longer row has more than one reading."""
-    if separator not in (SPACES, ","):
-        return
-    remedy = "Separate the two sides with a tab" if separator == SPACES else "Quote any phrase that holds a comma"
+    remedy = "Quote any phrase that holds a comma, and give each column a name"
+    if separator == SPACES:
+        remedy = "Separate the two sides with a tab"
     for row in rows:
-        if any(row.cells[width:]):
+        if len(row.cells) > width and separator in (SPACES, ",") and any(row.cells[width:]):
             raise InputError(
                 f"{path}, line {row.line}: {len(row.cells)} fields where {width} are expected, "
                 f"so there is no telling where the source ends. {remedy}."
             )
+        yield row
 
 
-def _unnamed_columns(rows: list[Row], path: PathLike) -> tuple[Header, list[Row]]:
-    if 2 * sum(len(_filled(row)) == 2 for row in rows) > len(rows):
-        # In a list of two columns, a doubled separator is a slip or padding.
-        rows = [Row(row.line, _filled(row)) if len(_filled(row)) > 1 else row for row in rows]
+def _unnamed_columns(rows: list[Row], path: PathLike) -> Header:
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     if len(used) > 2 and _is_numbered(rows, used[0]) and not _is_numbered(rows, used[1]):
         used = used[1:]
@@ -141,7 +194,7 @@ def _unnamed_columns(rows: list[Row], path: PathLike) -> tuple[Header, list[Row]
             f"{path}, line {rows[0].line}: {' '.join(_filled(rows[0])[:2])!r} is read as a pair. "
             "If it is a header, name the columns 'source' and 'target'."
         )
-    return header, rows
+    return header
 
 
 def _is_numbered(rows: list[Row], column: int) -> bool:

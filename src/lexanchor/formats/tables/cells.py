@@ -1,7 +1,10 @@
-"""Keeping words as text in CSV and TSV files, where a spreadsheet would compute or convert them."""
+"""Rows of cells, and keeping them as text where a spreadsheet would compute or convert them."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+MAX_TABLE_SIZE = 1 << 28
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # The review page follows the same rule, so this pattern keeps to what JavaScript reads the same way.
 CONVERTED_PATTERN = (
@@ -15,6 +18,20 @@ CONVERTED_PATTERN = (
     ")"
 )
 _CONVERTED = re.compile(CONVERTED_PATTERN, re.IGNORECASE | re.ASCII)
+
+
+class Row(NamedTuple):
+    """The cells of a row, and its line in the file, from 1."""
+
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    """The rows that are not blank, a header included, and their separator: None for a workbook."""
+
+    rows: Iterator[Row]
+    separator: str | None
 
 
 def protect(text: str) -> str:

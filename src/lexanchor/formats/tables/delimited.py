@@ -1,17 +1,21 @@
-"""Cutting text into rows and cells, by whichever separator it uses."""
+"""Tables as text: cutting it into rows and cells by whichever separator it uses, and writing TSV and CSV."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from pathlib import Path
+from typing import BinaryIO
+
+from xopen import xopen
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
-from lexanchor.formats.tables.cells import unprotect
+from lexanchor.formats.streams import as_text
+from lexanchor.formats.tables.cells import MAX_TABLE_SIZE, Row, Table, protect, unprotect
 
 SPACES = " "
+MAX_LINES = 10_000_000
 # In order of trust: a comma also stands in phrases and numbers, and a colon in notes.
 _SEPARATORS = ("\t", "|||", ";", "|", ",", " -> ", " => ", "→", " = ", " - ", " – ", " — ", "::", "=", ":")
 _SAMPLE_LINES = 200
@@ -25,14 +29,38 @@ _TAB_CELLS = re.compile(rf"({_TAB_CELL})\t")
 _TAB_ROW = re.compile(rf"({_TAB_CELL}(?:\t{_TAB_CELL})*+)\n?")
 
 
-class Row(NamedTuple):
-    """The cells of a row, and its line in the file, from 1."""
+def read_delimited(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
+    """Read text with any separator."""
+    with as_text(stream, path, encoding) as lines, lines:
+        text = lines.read(MAX_TABLE_SIZE + 1)
+    if len(text) > MAX_TABLE_SIZE:
+        raise InputError(f"{path} is past the limit of {MAX_TABLE_SIZE:,} characters for a table. Is it a corpus?")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path} is past the limit of {MAX_LINES:,} lines for a table. Is it a corpus?")
+    if "\0" in text[:4]:
+        raise InputError(f"{path} is not {encoding.upper()} text. If it is UTF-16, give --encoding utf-16-le.")
+    if re.match(r"\s*<(!doctype html|html|\?xml)", text, re.IGNORECASE):
+        raise InputError(f"{path} is an HTML or XML page, not a table. Download the file itself, or save it as CSV.")
+    text = text.replace("\n\ufeff", "\n")  # files that were joined keep their byte-order marks
+    separator = _find_separator(text)
+    return Table((row for row in _split_rows(text, separator, path) if "".join(row.cells).strip()), separator)
 
-    line: int
-    cells: list[str]
+
+def write_tsv(path: Path, rows: Iterable[Sequence[object]], choices: Mapping[str, Sequence[str]]) -> None:
+    """Write UTF-8 with a row on each line."""
+    with xopen(path, "wt", encoding="utf-8", newline="", threads=0) as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
+            [protect(re.sub(r"[\t\r\n]", " ", cell)) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
 
 
-def find_separator(text: str) -> str:
+def write_csv(path: Path, rows: Iterable[Sequence[object]], choices: Mapping[str, Sequence[str]]) -> None:
+    """Write UTF-8 with a byte-order mark, without which Excel takes CSV to be in the system's legacy encoding."""
+    with xopen(path, "wt", encoding="utf-8-sig", newline="", threads=0) as file:
+        csv.writer(file).writerows([protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+
+
+def _find_separator(text: str) -> str:
     """Return the separator that Excel's `sep=` line declares, or else the first that parts half of the lines."""
     if declared := _DECLARED.match(text):
         return declared[1]
@@ -51,15 +79,24 @@ def find_separator(text: str) -> str:
     return next((mark for mark in "\t;," if all(mark in line for line in lines[-2:])), SPACES)
 
 
-def split_rows(text: str, separator: str, path: PathLike) -> Iterator[Row]:
+def _split_rows(text: str, separator: str, path: PathLike) -> Iterator[Row]:
     """Yield every row, blank ones too."""
     if _DECLARED.match(text):
         text = text[text.index("\n") :]
-    if separator == "\t":
+    if separator == "\t" and '"' in text:
         return _tab_rows(text)
     if separator in (",", ";") or (separator == "|" and text.lstrip().startswith('"')):
         return _csv_rows(text, separator, path)
-    return (Row(number, _plain_cells(line, separator)) for number, line in enumerate(text.split("\n"), 1))
+    return (Row(number, _plain_cells(line, separator)) for number, line in enumerate(_lines(text), 1))
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Split a block at a time, since a list of all lines takes several times the memory of the text."""
+    start = 0
+    while (end := text.find("\n", start + (1 << 16))) >= 0:
+        yield from text[start:end].split("\n")
+        start = end + 1
+    yield from text[start:].split("\n")
 
 
 def _is_parted(line: str, separator: str) -> bool:
@@ -83,7 +120,8 @@ def _unquote(cell: str) -> str:
 
 
 def _csv_rows(text: str, separator: str, path: PathLike) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (f"{line}\n" for line in _lines(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -97,9 +135,11 @@ def _csv_rows(text: str, separator: str, path: PathLike) -> Iterator[Row]:
 
 
 def _plain_cells(line: str, separator: str) -> list[str]:
+    if separator == "\t" and "'" in line:
+        return [unprotect(cell) for cell in line.split(separator)]
     if separator != SPACES:
         return line.split(separator)
     if "\t" in line.strip():
         return line.strip().split("\t")
-    cells = [cell for cell in line.strip(" \t").split(" ") if cell]
+    cells = [*filter(None, line.strip(" \t").split(" "))]
     return cells if len(cells) > 1 else line.split()  # an ideographic or no-break space may be the separator

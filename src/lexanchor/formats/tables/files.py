@@ -1,52 +1,60 @@
-"""Tables as TSV, CSV or xlsx, in which text stays text."""
+"""The formats of tables, in all of which text stays text."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
-
-from xopen import xopen
+from typing import BinaryIO, NamedTuple
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats.outputs import check_output, new_file
-from lexanchor.formats.streams import as_text, open_bytes, peek
-from lexanchor.formats.tables.cells import protect
-from lexanchor.formats.tables.delimited import Row, find_separator, split_rows
+from lexanchor.formats.streams import open_bytes, peek
+from lexanchor.formats.tables.cells import Row, Table
+from lexanchor.formats.tables.delimited import read_delimited, write_csv, write_tsv
 from lexanchor.formats.tables.workbooks import read_workbook, write_workbook
 
-MAX_TABLE_SIZE = 1 << 28
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
-_OTHER_FORMATS = (".xls", ".ods", ".numbers", ".json", ".jsonl", ".html", ".pdf", ".docx", ".zip")
 
 
-class Table(NamedTuple):
-    """The rows that are not blank, a header included, and their separator: None for a workbook."""
+class TableFormat(NamedTuple):
+    """One way to store a table.
 
-    rows: Iterator[Row]
-    separator: str | None
+    Attributes:
+        suffixes: The names under which it is written, the usual one first.
+        magic: What its content starts with.
+        read: Takes the open file, its name and the encoding of text.
+        write: Takes the path, the header and rows, and the drop-down lists by column name.
+        compressible: Whether .gz, .bz2, .xz or .zst may follow the suffix.
+    """
+
+    suffixes: tuple[str, ...]
+    magic: bytes
+    read: Callable[[BinaryIO, PathLike, str], Table]
+    write: Callable[[Path, Iterable[Sequence[object]], Mapping[str, Sequence[str]]], None]
+    compressible: bool = True
+
+
+TABLE_FORMATS = (
+    TableFormat((".tsv", ".tab", ".txt", ""), b"", read_delimited, write_tsv),
+    TableFormat((".csv",), b"", read_delimited, write_csv),
+    TableFormat((".xlsx",), b"PK\x03\x04", read_workbook, write_workbook, compressible=False),
+)
 
 
 def read_table(path: PathLike, *, encoding: str = "utf-8") -> Table:
-    """Read a workbook or delimited text, told apart by content. Cells come back as `write_table` was given them."""
+    """Read a table, whose format is told by its content. Cells come back as `write_table` was given them."""
     with open_bytes(path) as stream:
-        start = peek(stream, 8)
-        if start.startswith(b"\xd0\xcf\x11\xe0"):
-            raise InputError(f"{path} is an old or password-protected Office file. Save it as plain xlsx or CSV.")
-        if start.startswith(b"PK\x03\x04"):
-            return Table(iter(read_workbook(stream.read(), path)), None)
-        with as_text(stream, path, encoding) as lines:
-            text = lines.read(MAX_TABLE_SIZE + 1)
-    if len(text) > MAX_TABLE_SIZE:
-        raise InputError(f"{path} is past the limit of {MAX_TABLE_SIZE:,} characters for a table. Is it a corpus?")
-    if "\0" in text[:4]:
-        raise InputError(f"{path} is not {encoding.upper()} text. If it is UTF-16, give --encoding utf-16-le.")
-    if re.match(r"\s*<(!doctype html|html|\?xml)", text, re.IGNORECASE):
-        raise InputError(f"{path} is an HTML or XML page, not a table. Download the file itself, or save it as CSV.")
-    text = text.replace("\n\ufeff", "\n")  # files that were joined keep their byte-order marks
-    separator = find_separator(text)
-    return Table((row for row in split_rows(text, separator, path) if "".join(row.cells).strip()), separator)
+        return table_from(stream, path, encoding)
+
+
+def table_from(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
+    """Like `read_table`, for a file that is open."""
+    start = peek(stream, 8)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an old or password-protected Office file. Save it as plain xlsx or CSV.")
+    fitting = [each for each in TABLE_FORMATS if start.startswith(each.magic)]
+    return max(fitting, key=lambda each: len(each.magic)).read(stream, path, encoding)
 
 
 def read_rows(path: PathLike, *, encoding: str = "utf-8") -> Iterator[Row]:
@@ -57,8 +65,7 @@ def read_rows(path: PathLike, *, encoding: str = "utf-8") -> Iterator[Row]:
 
 def check_table_output(path: PathLike, overwrite: bool = False) -> None:
     """Refuse a table that cannot be written. Call it before long work."""
-    if _suffix(path) in _OTHER_FORMATS or (_suffix(path) == ".xlsx" and _COMPRESSED.search(str(path))):
-        raise InputError(f"Cannot write a table as {Path(path).name}. End the name with .tsv, .csv or .xlsx.")
+    _format_for(path)
     check_output(path, overwrite)
 
 
@@ -70,7 +77,7 @@ def write_table(
     overwrite: bool = False,
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """Write xlsx or CSV by the suffix, and otherwise TSV.
+    """Write a table in the format that its suffix names.
 
     Args:
         path: The file. CSV and TSV are compressed if it ends in .gz, .bz2, .xz or .zst.
@@ -81,22 +88,23 @@ def write_table(
     """
     check_table_output(path, overwrite)
     with new_file(path, overwrite) as draft:
-        if _suffix(path) == ".xlsx":
-            write_workbook(draft, columns, rows, choices or {})
-            return
-        is_csv = _suffix(path) == ".csv"
-        # Without a byte-order mark, Excel opens CSV in the system's legacy encoding.
-        with xopen(draft, "wt", encoding="utf-8-sig" if is_csv else "utf-8", newline="", threads=0) as file:
-            writer = csv.writer(file) if is_csv else csv.writer(file, delimiter="\t", lineterminator="\n")
-            writer.writerow(columns)
-            writer.writerows([_text_cell(value, is_csv) for value in row] for row in rows)
+        _format_for(path).write(draft, chain([columns], rows), choices or {})
 
 
-def _text_cell(value: object, is_csv: bool) -> object:
-    if not isinstance(value, str):
-        return value
-    return protect(value if is_csv else re.sub(r"[\t\r\n]", " ", value))
+def table_format(path: PathLike) -> TableFormat | None:
+    """Return the format that the file's suffix names."""
+    name, compressed = _COMPRESSED.subn("", Path(path).name)
+    named = (each for each in TABLE_FORMATS if Path(name).suffix.lower() in each.suffixes)
+    return next((each for each in named if each.compressible or not compressed), None)
 
 
-def _suffix(path: PathLike) -> str:
-    return Path(_COMPRESSED.sub("", Path(path).name)).suffix.lower()
+def suffix_error(path: PathLike, what: str, suffixes: Sequence[str]) -> InputError:
+    """Return the error for a name that promises a format that is not written."""
+    *others, last = suffixes
+    return InputError(f"Cannot write {what} as {Path(path).name}. End the name with {', '.join(others)} or {last}.")
+
+
+def _format_for(path: PathLike) -> TableFormat:
+    if found := table_format(path):
+        return found
+    raise suffix_error(path, "a table", [each.suffixes[0] for each in TABLE_FORMATS])

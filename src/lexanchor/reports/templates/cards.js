@@ -20,9 +20,9 @@ function exampleLine(side, [sentence, start, end]) {
   return line;
 }
 
-function showWord(element, side, { word, count }) {
+function showWord(element, side, { word, count }, written) {
   element.dataset.word = word;
-  Object.assign(element.querySelector(".word"), { textContent: word, lang: side.language });
+  Object.assign(element.querySelector(".word"), { textContent: written, lang: side.language });
   if (count != null) {
     element.querySelector(".count").textContent = `${thousands(count)} ${count === 1 ? "occurrence" : "occurrences"}`;
   }
@@ -38,7 +38,9 @@ function candidateRow(entry, candidate) {
   const row = copyOf("candidate");
   // A kept pair's figures are the reviewer's own verdict, and no estimate.
   const { word, score, confidence } = candidate.kept ? { word: candidate.word } : candidate;
-  showWord(row, sides[1], candidate);
+  const { written, notes } = remarkOn(entry.word, word);
+  showWord(row, sides[1], candidate, written[1]);
+  row.querySelector(".notes").textContent = [...notes].map(([name, text]) => `${name}: ${text}`).join(" · ");
   showVerdict(row, markOf(entry.word, word));
   Object.assign(row.querySelector("meter"), { value: confidence || 0, hidden: !confidence });
   const figure = row.querySelector(".figure");
@@ -56,7 +58,8 @@ function showTranslations(card, entry) {
 
 function entryCard(entry) {
   const card = copyOf("card");
-  showWord(card, sides[0], entry);
+  const spellings = translationsOf(entry).map(({ word }) => remarkOn(entry.word, word).written[0]);
+  showWord(card, sides[0], entry, spellings.find((each) => each !== entry.word) ?? entry.word);
   showTranslations(card, entry);
   const input = card.querySelector("input");
   input.lang = sides[1].language;

@@ -39,7 +39,6 @@ function turnTo(wanted) {
 function showTally() {
   const [accepted, rejected] = ["accept", "reject"].map((verdict) => markedPairs(verdict).length);
   byId("tally").textContent = `${thousands(accepted)} accepted, ${thousands(rejected)} rejected`;
-  // A file with no mark at all would be read as accepting every candidate.
   byId("export").disabled = accepted + rejected === 0;
   byId("export").title = byId("export").disabled ? "Accept or reject a candidate first" : "";
 }
@@ -54,10 +53,9 @@ function toggle(row, verdict) {
 function addTranslation(card) {
   const entry = entries.get(card.dataset.word);
   const input = card.querySelector("input");
-  const translation = typedTranslation(entry, input.value);
+  const translation = acceptTyped(entry, input.value);
   input.value = "";
   if (!translation) return;
-  setMark(entry.word, translation, "accept");
   showTranslations(card, entry);
   showTally();
   focusOn([...card.querySelectorAll("li")].find((row) => row.dataset.word === translation));

@@ -8,18 +8,23 @@ function textCell(word) {
   return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+function tableRow(pair, figures) {
+  const { written, notes } = remarkOn(...pair);
+  const texts = [...data.ownColumns.map((name) => notes.get(name) ?? ""), ...(data.warning ? [data.warning] : [])];
+  return [...written.map(textCell), ...figures, markOf(...pair), ...texts.map(textCell)];
+}
+
 function reviewedTable() {
   addMarkedHeadwords();
-  const rows = [data.columns];
+  const rows = [data.columns.map(textCell)];
   for (const { word, count, candidates } of entries.values()) {
     candidates.forEach((each, place) => {
-      const figures = [place + 1, each.score, each.confidence, count, each.count];
-      rows.push([textCell(word), textCell(each.word), ...figures, markOf(word, each.word)]);
+      rows.push(tableRow([word, each.word], [place + 1, each.score, each.confidence, count, each.count]));
     });
   }
-  for (const verdict of ["accept", "reject"]) {
+  for (const verdict of ["accept", "reject", ""]) {
     for (const pair of markedPairs(verdict)) {
-      if (!isCandidate(...pair)) rows.push([...pair.map(textCell), "", "", "", "", "", verdict]);
+      if (!isCandidate(...pair) && (verdict || remarkOn(...pair).stays)) rows.push(tableRow(pair, Array(5).fill("")));
     }
   }
   return rows.map((row) => `${row.join("\t")}\n`).join("");

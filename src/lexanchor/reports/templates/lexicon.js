@@ -73,9 +73,14 @@ function findEntries({ search, side, confidence, state }) {
 }
 
 // A typed word that is already listed must not get a second row, which could carry the opposite verdict.
-function typedTranslation(entry, text) {
+// With new capitals it does get one, and a rejection of the listed spelling is cleared.
+function acceptTyped(entry, text) {
   const typed = text.replace(/[\s\p{Cc}]+/gu, " ").trim().normalize("NFC");
-  const listed = translationsOf(entry).map((each) => each.word);
-  if (listed.includes(typed)) return typed;
-  return listed.find((word) => word.toLowerCase() === typed.toLowerCase()) ?? typed;
+  if (!typed) return "";
+  const alike = translationsOf(entry).map(({ word }) => word).filter((word) => word.toLowerCase() === typed.toLowerCase());
+  const listed = alike.find((word) => remarkOn(entry.word, word).written[1] === typed);
+  const translation = listed ?? (typed === typed.toLowerCase() ? alike[0] : null) ?? typed;
+  for (const word of alike) if (markOf(entry.word, word) === "reject") setMark(entry.word, word, "");
+  setMark(entry.word, translation, "accept");
+  return translation;
 }

@@ -43,5 +43,12 @@ function markedPairs(verdict) {
   );
 }
 
-for (const [word, translation, verdict] of data.earlier) remember(word, translation, verdict);
+// The reviewer's capitals and columns from earlier rounds. Marks stay under the model's spelling.
+const remarks = new Map();
+const remarkOn = (...pair) => remarks.get(JSON.stringify(pair)) ?? { written: pair, notes: new Map() };
+
+for (const [word, translation, verdict, written, notes] of data.earlier) {
+  remember(word, translation, verdict);
+  remarks.set(JSON.stringify([word, translation]), { written, notes: new Map(notes), stays: !verdict || notes.length });
+}
 withStorage(() => Object.keys(localStorage).sort().forEach((key) => loadMark(key, localStorage.getItem(key))));
