@@ -1,6 +1,6 @@
 """Word links beside eflomal's: P@1 of the dictionary that they give, and CPU time.
 
-    python benchmarks/word_links.py DATA/distant [--languages hi ko] [--list test] [--no-peer]
+    python benchmarks/word_links.py DATA/distant [--languages hi ko] [--lists tune test] [--systems lexanchor]
     python benchmarks/word_links.py DATA/distant --scale 1000000
 
 Each language's folder holds bible.tsv.xz or news.tsv.xz, and gold.tune.tsv and gold.test.tsv. eflomal is GPL, and is
@@ -54,34 +54,40 @@ def eflomal_links(parallel, source_classes, target_classes, run):
     return sparse.csr_array((np.ones(len(pairs)), tuple(np.array(pairs).T)), shape)
 
 
-def load(folder, gold_list):
+SYSTEMS = {"lexanchor": link_words, "eflomal": eflomal_links}
+
+
+def load(folder):
     text = CHINESE if folder.name == "zh" else TextSettings(folder.name)
     file = next(path for name in ("bible", "news") if (path := folder / f"{name}.tsv.xz").exists())
-    gold, normalize = {}, word_normalizer(text)
-    for line in (folder / f"gold.{gold_list}.tsv").read_text("utf-8").splitlines():
-        source, target = line.split("\t")
-        gold.setdefault(normalize(source), set()).add(target)
-    return read_parallel([file], [], text, ENGLISH, "utf-8", RUN), gold
+    return read_parallel([file], [], text, ENGLISH, "utf-8", RUN)
 
 
-def score(link, parallel, gold, letters):
-    """Return P@1, and the CPU seconds of linking forms and stems. A word's answer has most links of both kinds."""
+def translator(link, parallel, letters):
+    """Link forms, and then stems. A word's answer has the largest share of its links of both kinds."""
     words = np.arange(len(parallel.target.words))
     stems, stem_classes = np.unique([word[:letters] for word in parallel.source.words], return_inverse=True)
-    started = cpu_seconds()
     by_form = link(parallel, np.arange(len(stem_classes)), words, RUN)
     by_stem = link(parallel, stem_classes, words, RUN)
-    seconds = cpu_seconds() - started
     stem_index = {stem: row for row, stem in enumerate(stems.tolist())}
-    right = 0
-    for word, answers in gold.items():
+
+    def translate(word):
         shares = np.zeros(len(words))
         for links, row in ((by_form, parallel.source.index.get(word)), (by_stem, stem_index.get(word[:letters]))):
             if row is not None:
                 counts = links[[row]].toarray()[0]
                 shares += counts / (counts.sum() + 1)
-        right += shares.any() and parallel.target.words[shares.argmax()] in answers
-    return 100 * right / len(gold), seconds
+        return parallel.target.words[shares.argmax()] if shares.any() else None
+
+    return translate
+
+
+def p_at_1(translate, path, text):
+    gold, normalize = {}, word_normalizer(text)
+    for line in path.read_text("utf-8").splitlines():
+        source, target = line.split("\t")
+        gold.setdefault(normalize(source), set()).add(target)
+    return 100 * sum(translate(word) in answers for word, answers in gold.items()) / len(gold)
 
 
 def scale(folder, pairs):
@@ -108,19 +114,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--languages", nargs="+", default=["hi", "ko", "sw", "tr", "vi", "hu", "zh"])
-    parser.add_argument("--list", choices=["tune", "test"], default="tune")
-    parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--lists", nargs="+", choices=["tune", "test"], default=["tune"])
+    parser.add_argument("--systems", nargs="+", choices=list(SYSTEMS), default=list(SYSTEMS))
     parser.add_argument("--scale", type=int, help="measure memory on this many sentence pairs instead")
     options = parser.parse_args()
     if options.scale:
         scale(options.data / "sw", options.scale)
         return
-    systems = {"lexanchor": link_words} | ({} if options.no_peer else {"eflomal": eflomal_links})
     for language in options.languages:
-        parallel, gold = load(options.data / language, options.list)
-        for name, link in systems.items():
-            p_at_1, seconds = score(link, parallel, gold, STEM_LETTERS.get(language, 5))
-            print(f"{language}  {name:10} P@1 {p_at_1:4.1f}  {seconds:5.1f} CPU s", flush=True)
+        parallel = load(folder := options.data / language)
+        for system in options.systems:
+            started = cpu_seconds()
+            translate = translator(SYSTEMS[system], parallel, STEM_LETTERS.get(language, 5))
+            row = f"{language}  {system:10} {cpu_seconds() - started:5.1f} CPU s"
+            for name in options.lists:
+                row += f"  {name} P@1 {p_at_1(translate, folder / f'gold.{name}.tsv', parallel.source.text):4.1f}"
+            print(row, flush=True)
 
 
 if __name__ == "__main__":

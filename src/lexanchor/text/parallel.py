@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
-from lexanchor.formats.parallel.files import read_pairs
+from lexanchor.formats.parallel.files import parallel_sources
 from lexanchor.text.blocks import BLOCK_CHARACTERS
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
@@ -49,8 +50,12 @@ class ParallelText:
     def place(self, sentence: int) -> str:
         """Name a sentence's file, and its place there."""
         origin = self.origins[bisect_right(self.origins, sentence, key=lambda origin: origin.sentences.stop)]
+        return f"{origin.name}, {self.position(sentence)}"
+
+    def position(self, sentence: int) -> str:
+        """Name a sentence's place in its file."""
         place = self.places[sentence]
-        return f"{origin.name}, {place if isinstance(place, str) else f'line {place}'}"
+        return place if isinstance(place, str) else f"line {place}"
 
 
 def read_parallel(
@@ -62,25 +67,27 @@ def read_parallel(
     run: Run,
 ) -> ParallelText:
     """Read files that hold both languages, and pairs of files that hold one each."""
-    source, target = _Side(source_text, "The parallel text"), _Side(target_text, "The parallel text")
+    source, target = _Side(source_text), _Side(target_text)
     origins: list[Origin] = []
     places: list[int | str] = []
-    for file in files:
+    for name, pairs in parallel_sources(files, file_pairs, (source_text.language, target_text.language), encoding):
         first = len(places)
-        for pair in read_pairs(file, encoding):
+        for pair in pairs:
             places.append(pair.place)
             source.add(pair.source)
             target.add(pair.target)
-        origins.append(Origin(str(file), range(first, len(places))))
+            if not len(places) % 10_000:
+                run.callback(Progress("Reading parallel text", len(places), None))
+        origins.append(Origin(name, range(first, len(places))))
     return ParallelText(source.corpus(), target.corpus(), origins, places)
 
 
 class _Side:
     """Encodes one language's sentences, a block at a time."""
 
-    def __init__(self, text: TextSettings, name: str) -> None:
+    def __init__(self, text: TextSettings) -> None:
         self._split_sentences = text.split_sentences
-        self._table = WordTable(replace(text, split_sentences=False), name)
+        self._table = WordTable(replace(text, split_sentences=False), "The parallel text")
         self._blocks: list[NDArray[np.int32]] = [np.zeros(0, np.int32)]
         self._held: list[str] = []
         self._size = 0
