@@ -1,5 +1,6 @@
 from .core.alignment import Alignment as Alignment
 from .core.corpus import Corpus as Corpus
+from .core.diagnosis import Diagnosis as Diagnosis
 from .core.dictionary import Dictionary as Dictionary
 from .core.entries import Candidate as Candidate
 from .core.entries import Entry as Entry
@@ -18,13 +19,15 @@ from .evaluation.bli import Evaluation as Evaluation
 from .evaluation.bli import evaluate as evaluate
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
+from .evidence.protocols import Evidence as Evidence
+from .evidence.protocols import Scorer as Scorer
+from .evidence.vocabulary import Vocabulary as Vocabulary
 from .experiments.runner import StudyResults as StudyResults
 from .experiments.runner import run_experiment as run_experiment
 from .formats.dictionaries.files import read_dictionary as read_dictionary
 from .formats.folders.models import load as load
 from .formats.vectors.files import read_vectors as read_vectors
 from .formats.vectors.files import write_vectors as write_vectors
-from .lexicon.reranker import fit_reranker as fit_reranker
 from .lexicon.translate import translate as translate
 from .mapping.adversarial import AdversarialSettings as AdversarialSettings
 from .mapping.icp import IcpSettings as IcpSettings
@@ -40,6 +43,7 @@ from .recipes.lexicon import build_lexicon as build_lexicon
 from .recipes.lexicon import write_lexicon as write_lexicon
 from .recipes.map_vectors import map_vectors as map_vectors
 from .recipes.prepare import prepare as prepare
+from .recipes.rerank import fit_reranker as fit_reranker
 from .recipes.save import save as save
 from .recipes.train import train as train
 from .recipes.train_settings import TrainSettings as TrainSettings

@@ -15,10 +15,12 @@ from lexanchor.cli.embed import embed
 from lexanchor.cli.evaluate import evaluate
 from lexanchor.cli.experiment import experiment
 from lexanchor.cli.export import export
+from lexanchor.cli.info import info
 from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.map import map
 from lexanchor.cli.prepare import prepare
 from lexanchor.cli.report import report
+from lexanchor.cli.rerank import rerank
 from lexanchor.cli.train import train
 from lexanchor.cli.translate import translate
 from lexanchor.cli.xnli import xnli
@@ -26,7 +28,10 @@ from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 from lexanchor.formats.sparing import spares_inputs
 
-COMMANDS = (demo, train, embed, translate, prepare, evaluate, compare, lexicon, report, export, map, apply, experiment)
+COMMANDS = (
+    *(demo, train, rerank, info, translate, lexicon, report),
+    *(embed, prepare, evaluate, compare, export, map, apply, experiment),
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
@@ -46,7 +51,7 @@ def _program(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Aligned word vectors and a bilingual dictionary from two monolingual corpora."""
+    """Aligned word vectors and a bilingual dictionary from text in two languages."""
 
 
 def _show_warning(message: Warning | str, *details: object, **named_details: object) -> None:

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, Tim
 from rich.progress import Progress as Bars
 
 from lexanchor.cli.interrupts import watching_ctrl_c
+from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.events import Callback, Event, Note, Progress, Reinduction
 
 
@@ -90,6 +91,12 @@ def progress_display() -> Iterator[Callback]:
     bars = Bars(*columns, console=stderr, disable=not stderr.is_terminal, redirect_stdout=False)
     with watching_ctrl_c() as check_ctrl_c, bars:
         yield _Display(bars, check_ctrl_c)
+
+
+def print_diagnosis(diagnosis: Diagnosis | None) -> None:
+    """Say how good a new model is. The library has warned of one that failed."""
+    if diagnosis and not diagnosis.failed:
+        stderr.print(f"{diagnosis.summary} {diagnosis.advice}".strip())
 
 
 @contextmanager

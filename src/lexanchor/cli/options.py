@@ -13,8 +13,10 @@ from lexanchor.training.settings import NegativeSharing
 
 if TYPE_CHECKING:
     RecipeName = str
+    PathPair = tuple[Path, Path]
 else:
     RecipeName = Literal[*RECIPES]
+    PathPair = Path  # Typer takes no list of tuples, so the option names its own type.
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder, from train, map or demo.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
@@ -26,6 +28,36 @@ TargetLanguage = Annotated[str | None, Option("--tgt-lang", help="Target languag
 Language = Annotated[str | None, Option("--lang", help="Language code, such as en.")]
 Dictionaries = Annotated[
     list[Path] | None, Option("--dictionary", help="Seed pairs, or a reviewed lexicon. May be repeated.")
+]
+
+_EVIDENCE = "Evidence"
+Parallel = Annotated[
+    list[Path] | None,
+    Option(
+        "--parallel",
+        metavar="FILE",
+        help="Translated sentences: TSV, |||, TMX, gettext, ELAN or FLEx text. May be repeated.",
+        rich_help_panel=_EVIDENCE,
+    ),
+]
+ParallelPairs = Annotated[
+    list[PathPair] | None,
+    Option(
+        "--parallel-pair",
+        metavar="SRC TGT",
+        click_type=(Path, Path),  # type: ignore[arg-type]
+        help="A text and its translation, line by line or as USFM. May be repeated.",
+        rich_help_panel=_EVIDENCE,
+    ),
+]
+Encoder = Annotated[
+    str | None,
+    Option(
+        "--encoder",
+        metavar="NAME|FOLDER",
+        help="A multilingual encoder, such as sentence-transformers/LaBSE. Needs the encoder extra.",
+        rich_help_panel=_EVIDENCE,
+    ),
 ]
 
 _TEXT = "Text"

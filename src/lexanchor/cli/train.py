@@ -7,18 +7,27 @@ from typer import Argument, Option
 
 import lexanchor
 from lexanchor.cli import options
-from lexanchor.cli.console import progress_display, resume_hint, stderr
+from lexanchor.cli.console import print_diagnosis, progress_display, resume_hint, stderr
 from lexanchor.recipes.table import DEFAULT_RECIPE
 from lexanchor.recipes.train_settings import Init, Sides
 from lexanchor.training.settings import CHECKPOINT_SECONDS
 
 
 def train(
-    source: Annotated[Path, Argument(metavar="SRC_CORPUS", help="Text, a Wikipedia dump, JSON Lines, or a folder.")],
-    target: Annotated[
-        Path, Argument(metavar="TGT_CORPUS", help="The same, best the larger one; or a vectors folder from embed.")
-    ],
     output: Annotated[Path, Option("-o", "--output", help="The model folder to write.")],
+    source: Annotated[
+        Path | None,
+        Argument(
+            metavar="SRC_CORPUS", help="Text, a Wikipedia dump, JSON Lines, or a folder. Optional with parallel text."
+        ),
+    ] = None,
+    target: Annotated[
+        Path | None,
+        Argument(metavar="TGT_CORPUS", help="The same, best the larger one; or a vectors folder from embed."),
+    ] = None,
+    parallel: options.Parallel = None,
+    parallel_pairs: options.ParallelPairs = None,
+    encoder: options.Encoder = None,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     recipe: Annotated[
@@ -63,7 +72,7 @@ def train(
     checkpoint_seconds: options.CheckpointSeconds = CHECKPOINT_SECONDS,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Train aligned vectors and a dictionary from two corpora."""
+    """Train aligned vectors and a dictionary from two corpora, parallel text, or both."""
     settings = lexanchor.TrainSettings(
         recipe=recipe,
         init=init,
@@ -85,6 +94,9 @@ def train(
             source,
             target,
             settings,
+            parallel=parallel,
+            parallel_pairs=parallel_pairs,
+            encoder=encoder,
             src_lang=src_lang,
             tgt_lang=tgt_lang,
             text=lexanchor.TextSettings(None, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer),
@@ -108,3 +120,4 @@ def train(
             callback=callback,
         )
     stderr.print(f"Wrote {output}, with a dictionary of {len(alignment.dictionary):,} pairs.")
+    print_diagnosis(alignment.diagnosis)

@@ -31,6 +31,9 @@ def translate(
     guesses: Annotated[
         bool, typer.Option("--guesses", help="When piped, print guesses at unknown words too, marked in column 4.")
     ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Say how far each kind of evidence favours a candidate, in column 4.")
+    ] = False,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Translate words. When piped, print source, translation and score, tab-separated."""
@@ -50,8 +53,9 @@ def translate(
             retrieval=retrieval,
             lemmatize_output=lemmatize_output,
             lemmatizer=lemmatizer,
+            explain=explain,
         )
-        print_entries(entries, guesses=guesses, failed=failed)
+        print_entries(entries, guesses=guesses, failed=failed, explain=explain)
         answered |= not entries or any(entry.candidates and (guesses or not entry.fallback) for entry in entries)
     if not answered:
         raise typer.Exit(1)
@@ -68,10 +72,12 @@ def _typed_lines(encoding: str) -> Iterable[list[str]]:
         raise lexanchor.InputError(f"Standard input is not {encoding} text. Name its --encoding.") from error
 
 
-def print_entries(entries: Sequence[Entry], *, guesses: bool = False, failed: bool = False) -> None:
+def print_entries(
+    entries: Sequence[Entry], *, guesses: bool = False, failed: bool = False, explain: bool = False
+) -> None:
     """Print a table on a terminal and plain lines elsewhere. Unknown words are named on stderr.
 
-    Lines have three columns, and a fourth for notes if they may hold `guesses` or come from a `failed` model.
+    Lines have three columns, and a fourth for notes with `guesses`, with `explain`, or for a `failed` model.
     """
     for entry in entries:
         if not entry.known:
@@ -79,7 +85,7 @@ def print_entries(entries: Sequence[Entry], *, guesses: bool = False, failed: bo
             hint = " (to look up several words, put each on its own line)" if " " in entry.word else ""
             stderr.print(f"Not in the vocabulary: {entry.word}{hint}{guess}", style="yellow")
     if not sys.stdout.isatty():
-        columns = 4 if guesses or failed else 3
+        columns = 4 if guesses or failed or explain else 3
         sys.stdout.writelines("\t".join(row[:columns]) + "\n" for row in _rows(entries, guesses, failed))
     elif entries:
         table = Table("word", "translation", "score", "", box=None)
@@ -97,7 +103,9 @@ def _rows(entries: Sequence[Entry], guesses: bool, failed: bool) -> Iterator[tup
         if not shown:
             yield entry.word, "", "", note
         for candidate in shown:
-            yield entry.word, candidate.word, f"{candidate.score:.4f}", note
+            why = ", ".join(f"{name} {odds:+.1f}" for name, odds in candidate.reasons.items())
+            kept = "kept" if why and candidate.accepted else ""
+            yield entry.word, candidate.word, f"{candidate.score:.4f}", "; ".join(filter(None, (note, kept, why)))
 
 
 def _guess_note(entry: Entry) -> str:

@@ -1,6 +1,7 @@
 """The results of look-ups."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Retrieval: TypeAlias = Literal["cosine", "csls", "rerank"]
@@ -17,6 +18,8 @@ class Candidate:
         confidence: The estimated chance that it is right, from 0 to 1; None without the reranker.
         count: Occurrences in the corpus, when known.
         accepted: Whether it is a kept pair of the user's dictionary.
+        reasons: With `explain`, the log odds by which each kind of evidence favours it over the word's other
+            candidates, strongest first.
     """
 
     word: str
@@ -24,6 +27,7 @@ class Candidate:
     confidence: float | None = None
     count: int | None = None
     accepted: bool = False
+    reasons: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)

@@ -8,24 +8,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from lexanchor.core.entries import Fallback
-from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.vectors import Vectors
 from lexanchor.retrieval.spelling import skeleton
 from lexanchor.text.finder import WordFinder
-from lexanchor.text.lemmatizers import has_lemmatizer
-from lexanchor.text.normalize import word_normalizer
+from lexanchor.text.stems import lemma_function
 
 # Below these, a lookalike in the word's own language, or in the other, is more often another word.
 _OWN_SIMILARITY = 0.85
 _OTHER_SIMILARITY = 0.8
 _SHARED_LETTERS = 3
-
-
-def lemma_function(text: TextSettings) -> Callable[[str], str]:
-    """Return the language's lemmatiser. Words that are lemmas already, or have none, are their own."""
-    if text.lemmatizer is not None or not has_lemmatizer(text.language):
-        return str
-    return word_normalizer(TextSettings(text.language, lemmatizer="default"))
 
 
 class StandIn(NamedTuple):

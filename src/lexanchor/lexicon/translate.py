@@ -16,6 +16,7 @@ from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.fallback import StandIn, StandIns
 from lexanchor.lexicon.ranking import Scored, rank
+from lexanchor.lexicon.reranker import reasons
 from lexanchor.lexicon.verdicts import VerdictsByWord
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
@@ -51,6 +52,7 @@ class _Search:
     lemmatize: Callable[[str], str] | None
     skip_identical: bool
     verdicts: VerdictsByWord
+    explain: bool
 
     def candidates(self, asked: dict[str, int]) -> dict[str, tuple[Candidate, ...]]:
         """Return k candidates for each word from a row's ranking, searching deeper if merging or filters cost some."""
@@ -90,10 +92,17 @@ class _Search:
             allowed = translation in settled or (form not in rejected and translation not in barred)
             if allowed and not copied and translation not in chosen:
                 count = _count(targets, form)
-                chosen[translation] = Candidate(translation, score, confidence, count, translation in kept)
+                why = self._reasons(via, form) if self.explain else {}
+                chosen[translation] = Candidate(translation, score, confidence, count, translation in kept, why)
                 if len(chosen) == self.k:
                     break
         return tuple(chosen.values())
+
+    def _reasons(self, word: str | None, translation: str) -> dict[str, float]:
+        queries, targets = self.alignment.sides(self.reverse)
+        if word is None or translation not in targets.index:
+            return {}
+        return reasons(self.alignment, queries.index[word], targets.index[translation], self.reverse)
 
     def guess(self, word: str, stand_in: StandIn | None) -> Entry:
         """Return the entry of an unknown word. Nothing measures a guess, so it has no confidence."""
@@ -124,6 +133,7 @@ def translate(
     lemmatizer: Lemmatizer | None = None,
     skip_identical: bool = False,
     fallback: bool = True,
+    explain: bool = False,
     callback: Callback = ignore,
 ) -> list[Entry]:
     """Return an entry for each word, in order. An unknown word's entry says so, and may have no candidates.
@@ -140,6 +150,7 @@ def translate(
         lemmatizer: The lemmatiser for that; by default the best for the language, unless the words are lemmas.
         skip_identical: Never answer with the word itself.
         fallback: Under "rerank", guess at unknown words by lemma or spelling.
+        explain: Give each candidate the reranker's `reasons`.
         callback: Receives progress.
     """
     check_integer("k", k, 1)
@@ -148,8 +159,11 @@ def translate(
     words = [words] if isinstance(words, str) else list(words)
     queries, targets = alignment.sides(reverse)
     retrieval = resolve_retrieval(alignment, retrieval)
+    if explain and retrieval != "rerank":
+        raise InputError("--explain gives the reranker's reasons. Add --retrieval rerank.")
     lemmatize = output_lemmatizer(targets, lemmatizer) if lemmatize_output else None
-    search = _Search(alignment, reverse, retrieval, k, lemmatize, skip_identical, VerdictsByWord(alignment, reverse))
+    verdicts = VerdictsByWord(alignment, reverse)
+    search = _Search(alignment, reverse, retrieval, k, lemmatize, skip_identical, verdicts, explain)
     rows = list(map(WordFinder(queries).find, words))
     asked = [(queries.words[row], row) for row in dict.fromkeys(rows) if row is not None]
     found: dict[str, tuple[Candidate, ...]] = {}

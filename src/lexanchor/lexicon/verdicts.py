@@ -1,9 +1,11 @@
 """What a reviewer accepted and rejected, spelled as the vocabularies spell it."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary, Pair, merge_dictionaries, merge_notes
+from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT, Remark
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer
@@ -15,6 +17,19 @@ def reviewed_pairs(alignment: Alignment) -> Dictionary:
     entries = _entries(alignment)
     accepted, rejected = ([entries[pair] for pair in pairs] for pairs in (verdicts.accepted, verdicts.rejected))
     return merge_dictionaries([Dictionary(accepted, rejected)])
+
+
+def with_verdicts(alignment: Alignment, new: Verdicts) -> Alignment:
+    """Return the model with more verdicts and notes. Where both speak of a pair, the new ones stand."""
+    old = alignment.verdicts
+    before, now = _entries(alignment), _entries(replace(alignment, verdicts=new))
+    ruled = {now[pair] for pair in (*new.accepted, *new.rejected)}
+    accepted, rejected = (
+        [*(pair for pair in earlier if before[pair] not in ruled), *later]
+        for earlier, later in ((old.accepted, new.accepted), (old.rejected, new.rejected))
+    )
+    notes = {**old.notes, **{pair: {**old.notes.get(pair, {}), **cells} for pair, cells in new.notes.items()}}
+    return replace(alignment, verdicts=Verdicts(accepted, rejected, old.kept or new.kept, notes))
 
 
 def remarks(alignment: Alignment, reverse: bool) -> dict[Pair, Remark]:

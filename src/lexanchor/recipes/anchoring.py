@@ -27,7 +27,7 @@ def align(task: Task, settings: TrainSettings) -> Alignment:
     anchoring = settings.over(AnchoringSettings(src_epochs=source_epochs(task.source, task.target, skipgram.epochs)))
     plan = steps.Plan(steps.choose_init(settings, bool(task.seed)), skipgram, anchoring)
     steps.announce(task, plan)
-    pairs = steps.first_pairs(task, plan.init)
+    pairs = steps.seed(task, plan.init)
     target = steps.target_vectors(task, skipgram)
     if plan.init == "mapping":
         mapped = task.run.checkpoints.remembered("mapped-pairs", lambda: _mapped_pairs(task, skipgram, target))

@@ -79,9 +79,10 @@ def announce(task: Task, plan: Plan, induced_words: int | None = None) -> None:
     task.announce(skipgram.dim, operations)
 
 
-def first_pairs(task: Task, init: Init) -> Ints:
+def seed(task: Task, init: Init, required: bool = True) -> Ints:
     """Return the seed that needs no training, and so fails early."""
-    return seed_pairs(task.source, task.target, "none" if init == "mapping" else init, task.seed, task.verdicts)
+    shared = "none" if init == "mapping" else init
+    return seed_pairs(task.source, task.target, shared, task.seed, task.verdicts, required)
 
 
 def target_vectors(task: Task, settings: SkipGramSettings) -> Vectors:

@@ -14,6 +14,7 @@ from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, Note, ignore
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import Ints, PathLike
@@ -143,10 +144,10 @@ def map_vectors(
         inputs={name: prints for name, value in files.items() if (prints := _fingerprints(value))},
     )
     if rerank:
-        from lexanchor.lexicon.reranker import fit_reranker
+        from lexanchor.evidence.reranker import plain_sources, reranked
 
-        callback(Note("Fitting the reranker"))
-        return fit_reranker(alignment, threads=threads, device=device)
+        alignment = reranked(alignment, plain_sources(alignment, run), run)
+    warn_if_failed(alignment)
     return alignment
 
 

@@ -44,12 +44,12 @@ def is_vector_file(path: Path) -> bool:
 
 
 def check_run_output(
-    output: PathLike | None, inputs: Sequence[CorpusLike | Vectors], overwrite: bool, *, folder: bool
+    output: PathLike | None, inputs: Sequence[CorpusLike | Vectors | None], overwrite: bool, *, folder: bool
 ) -> None:
     """Refuse an output that cannot be written, or would be read as part of a corpus."""
     if output is None:
         return
-    paths = [path for given in inputs if not isinstance(given, Corpus | Vectors) for path in as_paths(given)]
+    paths = [path for given in inputs if not isinstance(given, Corpus | Vectors | None) for path in as_paths(given)]
     for path in paths:
         if path.resolve() in Path(output).resolve().parents and path.is_dir() and not is_stored_folder(path):
             raise InputError(f"{output} is inside the corpus {path}, all of which is read as text. Write it elsewhere.")
@@ -83,14 +83,8 @@ class CorpusInput:
         """Return plain data that changes with the text or the way in which it is read."""
         if isinstance(self.given, Corpus):
             return {"sha256": digest(self.given.words, self.given.tokens, self.given.offsets)}
-        text = {field.name: getattr(self.text, field.name) for field in fields(self.text) if field.compare}
-        lemmatizer = self.text.lemmatizer
-        is_file = isinstance(lemmatizer, str | os.PathLike) and os.path.isfile(lemmatizer)  # noqa: PTH113
-        text["lemmatizer"] = fingerprint(str(lemmatizer)) if is_file else lemmatizer_name(self.text)
-        if lemmatizer is None and has_lemmatizer(self.text.language):  # which the evidence on word forms consults
-            text["default lemmatizer"] = lemmatizer_name(self.text, "default")
         files = {f"file {number}": fingerprint(path) for number, path in enumerate(as_paths(self.given), 1)}
-        return {**files, "encoding": self.encoding, **text}
+        return {**files, "encoding": self.encoding, **text_identity(self.text)}
 
     def read(self, name: str, min_count: int, max_vocab: int | None, run: Run) -> Corpus:
         """Encode the text, or take it from the checkpoint `name`."""
@@ -120,6 +114,16 @@ class CorpusInput:
             )
         run.callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
         return corpus
+
+
+def text_identity(text: TextSettings) -> dict[str, Any]:
+    """Return plain data that changes with the way in which text becomes words."""
+    plain = {field.name: getattr(text, field.name) for field in fields(text) if field.compare}
+    is_file = isinstance(text.lemmatizer, str | os.PathLike) and os.path.isfile(text.lemmatizer)  # noqa: PTH113
+    plain["lemmatizer"] = fingerprint(str(text.lemmatizer)) if is_file else lemmatizer_name(text)
+    if text.lemmatizer is None and has_lemmatizer(text.language):  # which the evidence on word forms consults
+        plain["default lemmatizer"] = lemmatizer_name(text, "default")
+    return plain
 
 
 def _check_ids(corpus: Corpus, name: str) -> None:

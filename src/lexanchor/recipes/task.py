@@ -10,6 +10,7 @@ from lexanchor.core.run import Run
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.core.verdicts import Verdicts
+from lexanchor.recipes.given_evidence import GivenEvidence
 from lexanchor.training import resources
 
 
@@ -22,6 +23,7 @@ class Task:
         target: The target's text, or its finished vectors.
         seed: The user's pairs to start from.
         verdicts: What the user accepted and rejected.
+        evidence: What the user gave besides, still to be prepared.
         monitor: A gold dictionary for the learning curve.
         output: Where the model will be saved, which must have room for it.
         run: The means.
@@ -31,6 +33,7 @@ class Task:
     target: Corpus | Vectors
     seed: Dictionary
     verdicts: Verdicts
+    evidence: GivenEvidence
     monitor: Dictionary | None
     output: PathLike | None
     run: Run

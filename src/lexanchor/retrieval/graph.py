@@ -61,7 +61,21 @@ class CandidateGraph:
     csls: Floats
     near: NDArray[np.bool_]
 
-    def pairs(self, edges: NDArray[np.bool_] | Ints) -> Ints:
+    def ends(self, reverse: bool) -> tuple[Ends, Ends]:
+        """Return the words that are looked up, and those that are offered."""
+        return (self.targets, self.sources) if reverse else (self.sources, self.targets)
+
+    def holds(self, pairs: Ints) -> NDArray[np.bool_]:
+        """Mark the edges that are among the (n, 2) pairs."""
+        pairs = pairs[(pairs < (self.sources.size, self.targets.size)).all(axis=1)].astype(np.int64)
+        keys = self.sources.words * self.targets.size + self.targets.words
+        wanted = pairs[:, 0] * self.targets.size + pairs[:, 1]
+        places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        held = np.zeros(len(keys), bool)
+        held[places[keys[places] == wanted]] = True
+        return held
+
+    def pairs(self, edges: NDArray[np.bool_] | Ints | slice) -> Ints:
         """Return the (n, 2) rows of some edges."""
         return np.column_stack([self.sources.words[edges], self.targets.words[edges]])
 

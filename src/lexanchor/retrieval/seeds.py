@@ -92,18 +92,20 @@ def pair_keys(pairs: Ints) -> Ints:
     return (pairs[..., 0].astype(np.int64) << 32) | pairs[..., 1]
 
 
-def seed_pairs(source: Vocabulary, target: Vocabulary, init: str, given: Dictionary, verdicts: Verdicts) -> Ints:
+def seed_pairs(
+    source: Vocabulary, target: Vocabulary, init: str, given: Dictionary, verdicts: Verdicts, required: bool = True
+) -> Ints:
     """Return the dictionary's pairs, then those that `init` gives, less the rejected ones.
 
     Raises:
-        InputError: No pair is left, although `init` or the dictionary should have given some.
+        InputError: No pair is left, although the dictionary should have given some, or `init` is `required` to.
     """
     check_choice("init", init, ("identical", "numerals", "none"))
     parts = [dictionary_pairs(given, source, target)]
     if init != "none":
         parts.append((identical_pairs if init == "identical" else numeral_pairs)(source, target))
     pairs = without(_as_array(map(tuple, np.concatenate(parts).tolist())), rejected_pairs(verdicts, source, target))
-    if not len(pairs) and (init != "none" or given.pairs):
+    if not len(pairs) and ((init != "none" and required) or given.pairs):
         causes = ["no pair of the dictionary has both its words in the vocabularies"] if given.pairs else []
         if init != "none":
             causes.append(f"the vocabularies share no {'words' if init == 'identical' else 'numerals'}")

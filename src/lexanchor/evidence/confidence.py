@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from lexanchor.core.types import Floats
-from lexanchor.lexicon.scoring import ScoredGraph
+from lexanchor.evidence.scoring import ScoredGraph
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
 COEFFICIENTS = (-2.3, 0.09, 0.2, 4.12, -0.09, 2.53)

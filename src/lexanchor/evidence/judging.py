@@ -1,0 +1,109 @@
+"""Where the weights come from: the pairs that each independent kind is sure of, and then those that a user gave."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.kinds import Sources
+from lexanchor.evidence.weighing import Examples, Weights, weigh
+from lexanchor.retrieval.graph import CandidateGraph
+
+# The name of a kind, to the names of its columns, to their weights.
+NamedWeights: TypeAlias = dict[str, dict[str, float]]
+Columns: TypeAlias = dict[tuple[str, str], Floats]
+Marks: TypeAlias = NDArray[np.bool_]
+
+_EXAMPLES = 3000
+_WRONG = (0.3, 0.98)
+_FIRMNESS = 0.6
+_CSLS_FIRMNESS = 20
+# The weights found without a user's pairs count for as much as this many of them.
+_WORTH_OF_PRIOR = 50
+_USERS_WRONG = (0.05, 0.98)
+
+
+def fitted_weights(
+    graph: CandidateGraph, sources: Sources, dictionary: Ints, csls: float, emphasised: bool
+) -> NamedWeights:
+    """Fit every kind's weights on the picks of the vectors, and of each other kind that judges.
+
+    `csls` is the vectors' weight where nothing else judges, and `emphasised` applies each kind's emphasis.
+    """
+    judged = list(_judged(graph, sources))
+    used = np.logical_or.reduce([options for _, options, _ in judged])
+    columns = columns_of(graph, used, sources, dictionary)
+    table = np.column_stack(list(columns.values()))
+    owners = np.array([owner for owner, _ in columns])
+    wrong = _WRONG if len(judged) > 1 else (_WRONG[0], _WRONG[0])
+    judges = [
+        Examples(table[options[used]] * (owners != name), graph.sources.words[options], picked[options], wrong)
+        for name, options, picked in judged
+    ]
+    is_csls = owners == "vectors"
+    with threadpool_limits(1):  # the products are too small to share
+        fitted = weigh(judges, is_csls * csls, np.where(is_csls, _CSLS_FIRMNESS, _FIRMNESS))
+    emphasis = {kind.name: kind.emphasis for kind in sources.kinds if emphasised}
+    return _named(columns, fitted * [emphasis.get(owner, 1) for owner, _ in columns])
+
+
+def columns_of(graph: CandidateGraph, edges: Marks, sources: Sources, dictionary: Ints) -> Columns:
+    """Return all columns of some edges, by their kind's name and their own."""
+    columns = {("vectors", "csls"): graph.csls[edges] / np.float32(graph.spread)}
+    for kind in sources.kinds:
+        columns |= {(kind.name, name): values for name, values in kind.columns(graph.pairs(edges), dictionary)}
+    return columns
+
+
+def _judged(graph: CandidateGraph, sources: Sources) -> Iterator[tuple[str, Marks, Marks]]:
+    """Yield each judge's name, the edges among which it chose for the words that it is surest of, and its picks."""
+    words, agreed = graph.sources.words, graph.mutual(graph.csls)
+    edges = np.flatnonzero(agreed)
+    confident = edges[np.argsort(-graph.csls[edges], kind="stable")[: min(_EXAMPLES, len(edges) // 2 + 1)]]
+    yield "vectors", np.isin(words, words[confident]) & (graph.near | agreed), agreed
+    for kind in sources.kinds:
+        if len(kind.picks) and (picked := graph.holds(kind.picks)).any():
+            yield kind.name, np.isin(words, words[picked]), picked
+
+
+def users_choices(graph: CandidateGraph, right: Ints, wrong: Ints) -> tuple[Marks, Marks]:
+    """Mark the edges of the words that a user ruled on, and those that may be right: hers, or else all the rest."""
+    words, accepted, rejected = graph.sources.words, graph.holds(right), graph.holds(wrong)
+    picked = np.where(np.isin(words, words[accepted]), accepted, ~rejected)
+    ruled = np.intersect1d(words[accepted | rejected], words[picked])
+    return np.isin(words, ruled[:: len(ruled) // _EXAMPLES + 1]), picked
+
+
+def pulled_weights(
+    weights: Mapping[str, Mapping[str, float]], columns: Columns, fixed: Floats, groups: Ints, picked: Marks
+) -> NamedWeights:
+    """Return the weights as a user's choices move them. `fixed` is the part of each option's score that stays.
+
+    A reviewer mostly accepts what was ranked first, which would only make every score more extreme. So the choices
+    change the weights' proportions, and the scores keep their spread.
+    """
+    table = np.column_stack(list(columns.values()))
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    table -= (np.add.reduceat(table, sizes.cumsum() - sizes) / sizes[:, None])[group]
+    prior = np.array([weights[owner].get(name, 0) for owner, name in columns])
+    options = np.column_stack([table, table @ prior + fixed]).astype(np.float32)
+    # A change costs as much as it changes the scores among each word's likely candidates.
+    chances = np.exp(
+        np.minimum(options[:, -1] - np.maximum.reduceat(options[:, -1], sizes.cumsum() - sizes)[group], 0) / 2
+    )
+    spreads = (chances / chances.sum()) @ table**2
+    firmness = np.append(_WORTH_OF_PRIOR * spreads + _FIRMNESS, _WORTH_OF_PRIOR)
+    with threadpool_limits(1):
+        found = weigh([Examples(options, groups, picked, _USERS_WRONG)], np.eye(len(firmness))[-1], firmness)
+    pulled = prior * max(found[-1], 0.1) + found[:-1]
+    return _named(columns, pulled * np.std(table @ prior) / max(float(np.std(table @ pulled)), 1e-6))
+
+
+def _named(columns: Columns, values: Weights) -> NamedWeights:
+    weights: NamedWeights = {}
+    for (owner, name), weight in zip(columns, values.tolist(), strict=True):
+        weights.setdefault(owner, {})[name] = weight
+    return weights

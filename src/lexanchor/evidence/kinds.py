@@ -1,0 +1,146 @@
+"""The kinds of evidence, as a table."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexanchor.core.alignment import Reranker
+from lexanchor.core.errors import InputError
+from lexanchor.core.run import Run
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.correspondences import Correspondences
+from lexanchor.evidence.encoder import EncodedWords
+from lexanchor.evidence.frequency import Frequency
+from lexanchor.evidence.frozen import FrozenScores, checked_proposals
+from lexanchor.evidence.morphology import Morphology
+from lexanchor.evidence.parallel import LinkedWords
+from lexanchor.evidence.protocols import Evidence, Scorer
+from lexanchor.evidence.spelling import Spelling
+from lexanchor.evidence.vocabulary import Vocabulary
+
+
+class Entry(NamedTuple):
+    """A line of the table.
+
+    Attributes:
+        make: The scorer's class.
+        emphasis: The factor on its fitted weights in look-ups. Examples are confident pairs, which are more regular in
+            frequency and form than the words that a look-up must also serve.
+    """
+
+    make: Callable[..., Scorer]
+    emphasis: float
+
+
+# Made from two vocabularies and a run, for every model.
+CHEAP = {
+    "spelling": Entry(Spelling, 1.3),
+    "frequency": Entry(Frequency, 0.5),
+    "morphology": Entry(Morphology, 0.5),
+    "correspondences": Entry(Correspondences, 0.5),
+}
+# Made from named arrays, which they keep as `arrays`, and which a model stores.
+STORED: dict[str, Callable[[Mapping[str, NDArray[Any]]], Scorer]] = {
+    "links": LinkedWords,
+    "vectors": EncodedWords,
+    "scores": FrozenScores,
+}
+ENGINES_OWN = ("vectors", "rivalry", "direction")
+_MOST_PICKS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Evidence that is ready to score.
+
+    Attributes:
+        name: Its name.
+        scorer: Its scorer.
+        emphasis: As in `Entry`.
+        judges: Whether it knows more than the words' letters, so that its best proposals can seed training and
+            serve as examples for the other kinds.
+    """
+
+    name: str
+    scorer: Scorer
+    emphasis: float = 1
+    judges: bool = True
+
+    @cached_property
+    def picks(self) -> Ints:
+        """(n, 2): the better half of the proposals that are the first of both their words."""
+        proposals = self.scorer.proposals[: None if self.judges else 0]
+        firsts = np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in proposals.T))
+        return proposals[firsts[: min(_MOST_PICKS, len(firsts) // 2 + 1)]]
+
+    def columns(self, pairs: Ints, dictionary: Ints) -> Iterator[tuple[str, Floats]]:
+        """Yield the scorer's columns, with what it does not know as columns of their own."""
+        for name, values in self.scorer.columns(pairs, dictionary).items():
+            unknown = np.isnan(values)
+            if unknown.any():
+                yield f"{name}, unknown", unknown.astype(np.float32)
+            yield name, np.where(unknown, np.float32(0), values) if unknown.any() else values
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """Two vocabularies, and all the evidence about them."""
+
+    source: Vocabulary
+    target: Vocabulary
+    kinds: Sequence[Kind]
+
+
+def gather(source: Vocabulary, target: Vocabulary, given: Sequence[Kind], run: Run) -> Sources:
+    """Add the cheap kinds to the given ones, of which the last with each name counts."""
+    cheap = [Kind(name, make(source, target, run), emphasis, False) for name, (make, emphasis) in CHEAP.items()]
+    return Sources(source, target, list({kind.name: kind for kind in (*cheap, *given)}.values()))
+
+
+def check_evidence(evidence: Sequence[Evidence]) -> None:
+    """Refuse what is not a list of kinds of evidence, each with a name of its own."""
+    if not isinstance(evidence, list | tuple):
+        raise InputError(f"evidence must be a list, not a {type(evidence).__name__}.")
+    names = list(ENGINES_OWN)
+    for each in evidence:
+        name = getattr(each, "name", None)
+        if isinstance(each, type) or not (name and isinstance(name, str) and hasattr(each, "prepare")):
+            raise InputError(f"{each!r} is not evidence. Give an object that has a name and a method prepare.")
+        if name in names:
+            raise InputError(f"The name '{name}' is taken. Give each kind of evidence its own.")
+        names.append(name)
+
+
+def prepare(evidence: Evidence, source: Vocabulary, target: Vocabulary, run: Run) -> Kind:
+    """Do the costly work of a user's own kind."""
+    scorer = evidence.prepare(source, target, run)
+    return Kind(evidence.name, checked_proposals(evidence.name, scorer, (len(source), len(target))))
+
+
+def stored_as(scorer: Scorer) -> str:
+    """Return the scorer's name in `STORED`, or an empty string."""
+    return next((name for name, make in STORED.items() if type(scorer) is make), "")
+
+
+def plain_kinds(kinds: Sequence[Kind]) -> tuple[list[dict[str, Any]], dict[str, NDArray[Any]]]:
+    """Return the JSON values and the arrays in which a reranker keeps its costly evidence."""
+    stored: list[Any] = [kind for kind in kinds if stored_as(kind.scorer)]
+    arrays = {
+        f"evidence-{at}-{name}": array for at, kind in enumerate(stored) for name, array in kind.scorer.arrays.items()
+    }
+    return [{"name": kind.name, "type": stored_as(kind.scorer)} for kind in stored], arrays
+
+
+def restored_kinds(reranker: Reranker | None) -> list[Kind]:
+    """Return the evidence that `plain_kinds` took apart."""
+    kinds = []
+    for at, entry in enumerate(reranker.parameters.get("evidence", ()) if reranker else ()):
+        prefix = f"evidence-{at}-"
+        stored: Mapping[str, Any] = reranker.arrays  # type: ignore[union-attr]
+        arrays = {name.removeprefix(prefix): stored[name] for name in stored if name.startswith(prefix)}
+        kinds.append(Kind(entry["name"], STORED[entry["type"]](arrays)))
+    return kinds

@@ -1,0 +1,140 @@
+"""Evidence from translated sentences: how often two words, their lemmas or their stems are linked in them."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from lexanchor.core.events import Progress
+from lexanchor.core.run import Run
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.frozen import looked_up
+from lexanchor.evidence.vocabulary import Vocabulary, vocabulary_of
+from lexanchor.evidence.word_links import link_words
+from lexanchor.retrieval.graph import Ends
+from lexanchor.retrieval.seeds import pair_keys
+from lexanchor.text.parallel import ParallelText
+
+_STEM_LETTERS = 5
+_LEAST_LINKS = 0.05
+_PROPOSED = 5
+
+_Grouping = Callable[[Vocabulary], list[str]]
+
+
+def _stems(part: slice) -> _Grouping:
+    # Decomposed, a Korean syllable counts as its two or three letters.
+    return lambda side: [unicodedata.normalize("NFD", lemma)[part] for lemma in side.lemmas]
+
+
+# How words are grouped for linking: on the side that has more forms, and on the other.
+_LEVELS: dict[str, tuple[_Grouping, _Grouping]] = {
+    "forms": (lambda side: list(side.words),) * 2,
+    "lemmas": (lambda side: side.lemmas,) * 2,
+    "beginnings": (_stems(slice(_STEM_LETTERS)), lambda side: side.lemmas),
+    "ends": (_stems(slice(-_STEM_LETTERS, None)), lambda side: side.lemmas),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedWords:
+    """Link counts. Its arrays are `proposals` and, for each level of grouping:
+
+    `sources`, `targets`: each word's group, or -1 if the sentences hold none of its words.
+    `source-counts`, `target-counts`: each group's occurrences.
+    `keys`, `links`: the sorted pairs of groups that are linked, and how often.
+    """
+
+    arrays: Mapping[str, NDArray[Any]]
+
+    @property
+    def proposals(self) -> Ints:
+        return self.arrays["proposals"]
+
+    def columns(self, pairs: Ints, dictionary: Ints) -> dict[str, Floats]:
+        found = {}
+        for level, links, source_counts, target_counts in self._links(pairs):
+            found[f"{level}: links"] = np.log1p(links)
+            found[f"{level}: share of the source"] = np.sqrt(links / (source_counts + 1))
+            found[f"{level}: share of the target"] = np.sqrt(links / (target_counts + 1))
+        return found
+
+    def strengths(self, pairs: Ints) -> Floats:
+        """Return how exclusively the words of each pair are linked, from 0 to the number of levels."""
+        shares = [links / np.sqrt((left + 2) * (right + 2)) for _, links, left, right in self._links(pairs)]
+        return np.asarray(np.sum(shares, axis=0), np.float32)
+
+    def _links(self, pairs: Ints) -> Iterator[tuple[str, Floats, Floats, Floats]]:
+        for level in _LEVELS:
+            sources, targets, source_counts, target_counts, keys, counts = (
+                self.arrays[f"{level}-{name}"]
+                for name in ("sources", "targets", "source-counts", "target-counts", "keys", "links")
+            )
+            groups = np.column_stack([_groups_of(sources, pairs[:, 0]), _groups_of(targets, pairs[:, 1])])
+            links, seen = np.zeros(len(pairs), np.float32), (groups >= 0).all(axis=1)
+            links[seen] = looked_up(keys, counts, pair_keys(groups[seen]), 0)
+            yield level, links, source_counts[groups[:, 0]], target_counts[groups[:, 1]]
+
+
+def _groups_of(groups: Ints, rows: Ints) -> Ints:
+    # Words may have joined the vocabulary since.
+    return np.append(groups, -1)[np.minimum(rows, len(groups))]
+
+
+@dataclass(frozen=True)
+class Parallel:
+    """Parallel text as evidence."""
+
+    name: str
+    text: ParallelText
+
+    def prepare(self, source: Vocabulary, target: Vocabulary, run: Run) -> LinkedWords:
+        written = vocabulary_of(self.text.source), vocabulary_of(self.text.target)
+        arrays: dict[str, NDArray[Any]] = {}
+        proposed = []
+        for done, (level, groupings) in enumerate(_LEVELS.items()):
+            run.callback(Progress("Linking words", done, len(_LEVELS)))
+            groupings = groupings if len(written[0]) >= len(written[1]) else groupings[::-1]
+            (left, sources), (right, targets) = map(_grouped, groupings, written, (source, target))
+            links = link_words(self.text, left, right, replace(run, callback=lambda event: None))
+            links.data[links.data < _LEAST_LINKS] = 0
+            links.eliminate_zeros()
+            links.sort_indices()
+            table = links.tocoo()
+            arrays |= {
+                f"{level}-sources": sources,
+                f"{level}-targets": targets,
+                f"{level}-source-counts": np.bincount(left, written[0].counts).astype(np.float32),
+                f"{level}-target-counts": np.bincount(right, written[1].counts).astype(np.float32),
+                f"{level}-keys": pair_keys(np.column_stack(table.coords)),
+                f"{level}-links": table.data,
+            }
+            proposed += [_best(links, sources, targets, target), _best(links.T, targets, sources, source)[:, ::-1]]
+        run.callback(Progress("Linking words", len(_LEVELS), len(_LEVELS)))
+        pairs = np.column_stack(np.divmod(np.unique(pair_keys(np.concatenate(proposed))), 1 << 32))
+        order = np.argsort(-LinkedWords(arrays).strengths(pairs), kind="stable")
+        return LinkedWords({**arrays, "proposals": pairs[order].astype(np.int32)})
+
+
+def _grouped(grouping: _Grouping, written: Vocabulary, side: Vocabulary) -> tuple[Ints, Ints]:
+    """Return the group of each word of the sentences, and of each word of the vocabulary."""
+    numbering: dict[str, int] = {}
+    groups = np.array([numbering.setdefault(key, len(numbering)) for key in grouping(written)], np.int64)
+    return groups, np.array([numbering.get(key, -1) for key in grouping(side)], np.int32)
+
+
+def _best(links: sparse.sparray, asked: Ints, offered: Ints, vocabulary: Vocabulary) -> Ints:
+    """Pair each word with one word of each of its group's most linked groups: a dictionary form, and a common one."""
+    table = links.tocoo()
+    edges = Ends(table.coords[0], table.shape[0]).top(table.data, _PROPOSED)
+    order = np.argsort(vocabulary.inflected, kind="stable")
+    groups, first = np.unique(offered[order], return_index=True)
+    speaker = np.full(table.shape[1] + 1, -1)
+    speaker[groups[groups >= 0]] = order[first[groups >= 0]]
+    rows = np.flatnonzero(asked >= 0)
+    partners = speaker[np.append(table.coords[1], -1)[edges[asked[rows]]]]
+    return np.column_stack([np.repeat(rows, _PROPOSED), partners.ravel()])[partners.ravel() >= 0]

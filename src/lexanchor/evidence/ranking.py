@@ -1,0 +1,88 @@
+"""The final ranking: every searchable word's candidates, scored for look-ups in both directions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.run import Run
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence import direction
+from lexanchor.evidence.frozen import UsersScorer
+from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
+from lexanchor.evidence.kinds import Sources
+from lexanchor.evidence.scoring import LEARNING, LOOK_UPS, RIVALRY, Engine, ScoredGraph, one_to_one
+from lexanchor.retrieval.graph import CandidateGraph
+from lexanchor.retrieval.induction import mutual_pairs
+from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
+
+_STARTING_WORDS = 12_000
+_DEPTH = 25
+# In log odds. A rejected pair must not hold back its words' other candidates.
+_REJECTION = 30
+
+
+def ranked(alignment: Alignment, sources: Sources, run: Run) -> tuple[ScoredGraph, Sources]:
+    """Score the candidates of all searchable words. Also return the sources, with a user's own kinds frozen."""
+    engine = Engine(sources, alignment.search_vocab, run)
+    wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
+    given = known_pairs([*alignment.verdicts.accepted, *alignment.seed.pairs], *alignment.sides())
+    right = without(engine.within(given), wrong)
+    graph, pairs = _candidates(alignment, engine, wrong, run)
+    engine.sources = sources = _frozen(sources, graph, one_to_one(graph, pairs))
+    # Correspondences are learned again, from the pairs that all the evidence prefers.
+    dictionary = without(graph.pairs(engine.weighed(graph, pairs, LEARNING).mutual), wrong)
+    scored = engine.weighed(graph, dictionary, LOOK_UPS)
+    weights = {**scored.weights, "direction": direction.WEIGHTS}
+    edges, picked = users_choices(graph, right, wrong)
+    if edges.any():
+        columns = columns_of(graph, edges, sources, dictionary)
+        columns |= {("direction", name): values for name, values in _direction(scored, sources, False, edges)}
+        rivalry = -RIVALRY * scored.rivalry(False)[edges]
+        weights = pulled_weights(weights, columns, rivalry, graph.sources.words[edges], picked[edges])
+        scored = engine.scored(graph, dictionary, weights)
+    forward, backward = (
+        sum(np.float32(weights["direction"][name]) * values for name, values in _direction(scored, sources, reverse))
+        for reverse in (False, True)
+    )
+    scores = scored.scores - np.float32(_REJECTION) * graph.holds(wrong)
+    return replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources
+
+
+def _candidates(alignment: Alignment, engine: Engine, wrong: Ints, run: Run) -> tuple[CandidateGraph, Ints]:
+    """Return the candidates, and the pairs on which the vectors were re-weighted for them."""
+    pivot = alignment.pivot_transform
+    # Vectors that share a space as they are come with their dictionary. Re-weighting must not be done twice.
+    anchored = pivot is not None and not pivot.steps and len(alignment.dictionary) > 0
+    x, z = (
+        engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), LOOK_UPS)
+        for at, (side, transform) in enumerate(zip(alignment.sides(), alignment.transforms(), strict=True))
+    )
+    if anchored:
+        pairs = known_pairs(alignment.dictionary.pairs, *alignment.sides())
+    else:
+        pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], run).pairs
+    pairs = without(engine.within(pairs), wrong)
+    x, z = engine.reweight(x, z, pairs)
+    return engine.link(x, z, _DEPTH), pairs
+
+
+def _frozen(sources: Sources, graph: CandidateGraph, dictionary: Ints) -> Sources:
+    kinds = [
+        replace(kind, scorer=kind.scorer.frozen(graph.pairs(slice(None)), dictionary))
+        if isinstance(kind.scorer, UsersScorer)
+        else kind
+        for kind in sources.kinds
+    ]
+    return replace(sources, kinds=kinds)
+
+
+def _direction(
+    scored: ScoredGraph, sources: Sources, reverse: bool, edges: Marks | None = None
+) -> Iterator[tuple[str, Floats]]:
+    chosen = slice(None) if edges is None else edges
+    asked, offered = (sources.target, sources.source) if reverse else (sources.source, sources.target)
+    rows, columns = (end.words[chosen] for end in scored.graph.ends(reverse))
+    found = direction.direction_columns(asked, offered, rows, columns, scored.parts["vectors"][chosen])
+    return zip(direction.WEIGHTS, found, strict=True)

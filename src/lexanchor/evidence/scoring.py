@@ -1,0 +1,165 @@
+"""Scoring candidate pairs by their vectors and by all other evidence. Self-learning and the reranker share this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from lexanchor.core.run import Run
+from lexanchor.core.transform import Multiply, Transform, Unit
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.blending import Pull, Relatives
+from lexanchor.evidence.judging import NamedWeights, fitted_weights
+from lexanchor.evidence.kinds import Sources
+from lexanchor.mapping.normalization import normalized
+from lexanchor.mapping.reweighting import reweighting_maps
+from lexanchor.retrieval.graph import CandidateGraph, candidate_graph
+from lexanchor.retrieval.seeds import no_pairs
+
+
+class Purpose(NamedTuple):
+    """What differs between scoring for self-learning and for look-ups.
+
+    Attributes:
+        csls: CSLS's weight, in units of its spread, as far as no other judge says otherwise.
+        emphasised: Whether each kind's emphasis applies.
+        pull: The pull of a word's relatives on its vector.
+    """
+
+    csls: float
+    emphasised: bool
+    pull: Pull
+
+
+LEARNING = Purpose(0.8, False, Pull(12, 0.3))
+LOOK_UPS = Purpose(0.65, True, Pull(14, 0.7))
+# How far a candidate is held back by the other words that claim it.
+RIVALRY = 0.5
+_PAIRS_PER_DIMENSION = 3
+_FREQUENT_WORDS = 5000
+_BLOCK_EDGES = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredGraph:
+    """Candidate pairs, scored in log odds.
+
+    Attributes:
+        graph: The pairs.
+        scores: (edges,) the sum of the parts.
+        parts: The (edges,) float16 score from "vectors", and from each kind of evidence.
+        weights: Those names, to the weight of each of their columns.
+        bonuses: What is added for look-ups from the source, and from the target, once rival claims are settled.
+    """
+
+    graph: CandidateGraph
+    scores: Floats
+    parts: Mapping[str, NDArray[np.float16]]
+    weights: NamedWeights
+    bonuses: tuple[Floats | float, Floats | float] = (0, 0)
+
+    def rivalry(self, reverse: bool) -> Floats:
+        """Return how strongly other words claim each edge's candidate."""
+        own, other = self.graph.ends(reverse)
+        return other.log_total(self.scores - RIVALRY * own.log_total(self.scores))
+
+    @cached_property
+    def shares(self) -> tuple[Floats, Floats]:
+        """Each edge's log probability among its source's edges, and among its target's, given the rival claims."""
+        both = []
+        for reverse in (False, True):
+            contested = self.scores - RIVALRY * self.rivalry(reverse)
+            contested += self.bonuses[reverse]
+            both.append(contested - self.graph.ends(reverse)[0].log_total(contested))
+        return both[0], both[1]
+
+    @cached_property
+    def mutual(self) -> NDArray[np.bool_]:
+        """Marks the edges that are the first choice of both their words."""
+        return self.graph.sources.is_best(self.shares[0]) & self.graph.targets.is_best(self.shares[1])
+
+    @cached_property
+    def agreement(self) -> float:
+        """The share of frequent words for which the vectors and the other evidence, each alone, pick the same edge.
+
+        The two views err independently, so this tells a good alignment from a poor one without gold.
+        """
+        graph = self.graph
+        others = np.where(graph.near, self.scores - self.parts["vectors"], -np.inf)
+        picks = graph.sources.is_best(graph.csls) & (graph.sources.words < _FREQUENT_WORDS)
+        return float(graph.sources.is_best(others)[picks].mean())
+
+
+class Engine:
+    """Scores pairs among the `words` most frequent words of two vocabularies."""
+
+    def __init__(self, sources: Sources, words: int, run: Run) -> None:
+        self.sources, self.words, self._run = sources, words, run
+        self._relatives = [
+            Relatives(side.words[:words], side.counts[:words], side.lemma_ids[:words])
+            for side in (sources.source, sources.target)
+        ]
+
+    def within(self, pairs: Ints) -> Ints:
+        """Return the pairs whose words are both scored."""
+        return np.asarray(pairs[(pairs < self.words).all(axis=1)], np.int64)
+
+    def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
+        """Return the vectors of one side's scored words, centred and blended with their relatives'."""
+        return normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
+
+    def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:
+        """Score each word's `depth` nearest neighbours, and the pairs that the evidence proposes.
+
+        Args:
+            x: The source's vectors, from `blended`.
+            z: The target's.
+            pairs: (n, 2), the dictionary so far. Both sides are whitened and re-weighted on it.
+            depth: Neighbours for each word.
+        """
+        pairs = self.within(pairs)
+        graph = self.link(*self.reweight(x, z, pairs), depth)
+        return self.weighed(graph, pairs, LEARNING)
+
+    def reweight(self, x: Floats, z: Floats, pairs: Ints) -> tuple[Floats, Floats]:
+        """The first step of `score`. A caller that takes the steps itself can free each one's vectors."""
+        if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
+            return x, z
+        with threadpool_limits(self._run.threads):
+            to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
+            return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
+
+    def link(self, x: Floats, z: Floats, depth: int) -> CandidateGraph:
+        """The second step of `score`."""
+        proposed = [no_pairs(), *(kind.scorer.proposals for kind in self.sources.kinds)]
+        return candidate_graph(x, z, depth, self.within(np.concatenate(proposed)), self._run)
+
+    def weighed(self, graph: CandidateGraph, pairs: Ints, purpose: Purpose) -> ScoredGraph:
+        """The last step of `score`: weigh the evidence, given the dictionary `pairs`, and score every edge."""
+        dictionary = one_to_one(graph, pairs)
+        weights = fitted_weights(graph, self.sources, dictionary, purpose.csls, purpose.emphasised)
+        return self.scored(graph, dictionary, weights)
+
+    def scored(self, graph: CandidateGraph, dictionary: Ints, weights: NamedWeights) -> ScoredGraph:
+        """Score every edge with the given weights."""
+        scores = graph.csls * np.float32(weights["vectors"]["csls"] / graph.spread)
+        parts = {"vectors": scores.astype(np.float16)}
+        for kind in self.sources.kinds:
+            part, own = np.zeros_like(scores), weights[kind.name]
+            for start in range(0, len(scores), _BLOCK_EDGES):
+                block = slice(start, start + _BLOCK_EDGES)
+                for name, values in kind.columns(graph.pairs(block), dictionary):
+                    part[block] += np.float32(own.get(name, 0)) * values
+            scores += part
+            parts[kind.name] = part.astype(np.float16)
+        return ScoredGraph(graph, scores, parts, weights)
+
+
+def one_to_one(graph: CandidateGraph, pairs: Ints) -> Ints:
+    """Return the dictionary that evidence learns from: the pairs that are the first of both their words."""
+    pairs = pairs[np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in pairs.T))]
+    return pairs if len(pairs) else graph.pairs(graph.mutual(graph.csls))

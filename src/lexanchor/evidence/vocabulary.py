@@ -1,0 +1,98 @@
+"""One language's words, as evidence sees them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexanchor.core.corpus import Corpus
+from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.types import Floats, Ints
+from lexanchor.core.vectors import Vectors
+from lexanchor.retrieval.spelling import Strings, skeletons
+from lexanchor.text.stems import lemma_function
+
+
+def numbered(values: Iterable[Hashable]) -> Ints:
+    """Give equal values the same number, in order of first appearance."""
+    numbering: dict[Hashable, int] = {}
+    return np.array([numbering.setdefault(value, len(numbering)) for value in values], np.int64)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vocabulary:
+    """Words and their counts. All else is derived from those, once, and has one value for each word.
+
+    Attributes:
+        words: Most frequent first.
+        counts: (words,) occurrences.
+        text: How the text was turned into words.
+    """
+
+    words: Sequence[str]
+    counts: Ints
+    text: TextSettings = field(default_factory=TextSettings)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Word to its row."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def lowered(self) -> list[str]:
+        """The words in lower case."""
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def spellings(self) -> Strings:
+        """The words in lower-case ASCII."""
+        return skeletons(self.lowered)
+
+    @cached_property
+    def log_lengths(self) -> Floats:
+        """The logarithms of the spellings' lengths."""
+        return np.log([max(1, len(spelling)) for spelling in self.spellings], dtype=np.float32)
+
+    @cached_property
+    def log_ranks(self) -> Floats:
+        """The logarithms of the ranks, with the commonest words drawn together."""
+        return np.log(np.arange(len(self)) + 30, dtype=np.float32)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """The words' lemmas."""
+        return list(map(lemma_function(self.text), self.lowered))
+
+    @cached_property
+    def lemma_ids(self) -> Ints:
+        """A number that the forms of one lemma share."""
+        return numbered(self.lemmas)
+
+    @cached_property
+    def inflected(self) -> NDArray[np.bool_]:
+        """Marks the words that are nobody's lemma. A lemmatiser may read "buch", which is one, as a form of "buchen"."""
+        dictionary_forms = set(self.lemmas)
+        return np.array([word not in dictionary_forms for word in self.lowered], bool)
+
+
+def vocabulary_of(side: Corpus | Vectors, size: int | None = None) -> Vocabulary:
+    """Return the `size` commonest words."""
+    if isinstance(side, Corpus):
+        counts = side.count_array
+    elif side.counts is not None and np.max(side.counts) > 1:
+        counts = np.asarray(side.counts, np.int64)
+    else:
+        # Vector files have no counts, and ones or shares say nothing. Zipf's law gives those of 100 million tokens.
+        counts = 10_000_000 // np.arange(1, len(side) + 1) + 1
+    return Vocabulary(side.words[:size], counts[:size], side.text)
+
+
+def shared_numbers(source: Iterable[Hashable], target: Iterable[Hashable]) -> list[Ints]:
+    """Number both sides' values together, so that pairs can be compared without their strings."""
+    source = list(source)
+    return np.split(numbered([*source, *target]), [len(source)])

@@ -1,0 +1,91 @@
+"""Fitting a model's reranker again, on more evidence or on verdicts, with no training of vectors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from threadpoolctl import threadpool_limits
+
+from lexanchor.core.alignment import Alignment
+from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError
+from lexanchor.core.events import Callback, ignore
+from lexanchor.core.failure import warn_if_failed
+from lexanchor.core.run import Device, start_run
+from lexanchor.core.types import PathLike
+from lexanchor.evidence.kinds import gather, restored_kinds
+from lexanchor.evidence.protocols import Evidence
+from lexanchor.evidence.reranker import reranked, vocabularies
+from lexanchor.formats.dictionaries.files import DictionaryLike, read_guidance
+from lexanchor.formats.parallel.files import FilePair
+from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.lexicon.verdicts import with_verdicts
+from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
+from lexanchor.retrieval.seeds import dictionary_pairs
+from lexanchor.text.joining import joined_vectors
+from lexanchor.text.parallel import ParallelText
+
+
+def fit_reranker(
+    alignment: Alignment,
+    *,
+    evidence: Sequence[Evidence] = (),
+    parallel: ParallelFiles = None,
+    parallel_pairs: Sequence[FilePair] | None = None,
+    encoder: PathLike | None = None,
+    dictionary: DictionaryLike = None,
+    keep_dictionary: bool = False,
+    encoding: str = "utf-8",
+    dictionary_encoding: str | None = None,
+    threads: int | None = None,
+    device: Device = "cpu",
+    callback: Callback = ignore,
+) -> Alignment:
+    """Return the alignment with a new reranker and diagnosis. All that is given is added to what the model holds.
+
+    Args:
+        alignment: A model of any method. No dictionary is needed.
+        evidence: Kinds of evidence of your own. Their scores are stored, so the result loads without their classes.
+        parallel: Files of translated sentences, as for `train`.
+        parallel_pairs: Pairs of files that hold one language each, as for `train`.
+        encoder: A multilingual sentence-transformers model's name or folder.
+        dictionary: Word lists or reviewed lexicons, which pull the weights. A verdict replaces the model's earlier
+            one on the same pair.
+        keep_dictionary: Put the accepted pairs first in look-ups. A model that does so already goes on doing so.
+        encoding: The encoding of the files.
+        dictionary_encoding: That of the dictionaries alone.
+        threads: None for all cores.
+        device: "cuda" runs the neighbour search and the encoder on a GPU.
+        callback: Receives progress.
+
+    Raises:
+        InputError: An input cannot be used.
+    """
+    if not isinstance(alignment, Alignment):
+        raise InputError(f"fit_reranker takes an Alignment, not a {type(alignment).__name__}. Open a folder with load.")
+    run = start_run(threads, device, callback=callback)
+    check_device(device)
+    given = GivenEvidence(parallel, parallel_pairs, encoder, evidence, encoding)
+    seed, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
+    texts = [side.text for side in alignment.sides()]
+    given.check(texts[0], texts[1], run)
+    inputs = {**alignment.inputs, "reranker": [*alignment.inputs.get("reranker", ()), given.identity()]}
+    with threadpool_limits(run.threads):
+        alignment = _with_words(alignment, given.read(texts, alignment.sides(), run))
+        dictionary_pairs(seed, *alignment.sides())
+        alignment = with_verdicts(alignment, verdicts)
+        seed = Dictionary(list(dict.fromkeys([*alignment.seed.pairs, *seed.pairs])))
+        source, target = vocabularies(alignment)
+        kinds = [*restored_kinds(alignment.reranker), *given.prepared(source, target, run)]
+        alignment = reranked(replace(alignment, seed=seed, inputs=inputs), gather(source, target, kinds, run), run)
+    warn_if_failed(alignment)
+    return alignment
+
+
+def _with_words(alignment: Alignment, text: ParallelText | None) -> Alignment:
+    if text is None:
+        return alignment
+    size = max(map(len, alignment.sides()))
+    source = joined_vectors(alignment.source, text.source, 1, size)
+    target = joined_vectors(alignment.target, text.target, 1, size)
+    searched = max(len(source), len(target)) if alignment.search_vocab >= size else 0
+    return replace(alignment, source=source, target=target, search_vocab=max(searched, alignment.search_vocab))
