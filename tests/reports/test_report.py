@@ -13,7 +13,7 @@ import lexanchor
 from lexanchor import Dictionary, InputError, TextSettings, Vectors
 from lexanchor.core.transform import Multiply, Transform
 from lexanchor.evaluation.predictions import Prediction
-from lexanchor.lexicon.reranker import fit_reranker
+from lexanchor.recipes.rerank import fit_reranker
 from lexanchor.reports.highlights import find_examples
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.projection import project_pairs
