@@ -123,7 +123,7 @@ def test_settings_fit_the_size_of_the_text(tokens, dim, epochs, sample, max_voca
         ("empty.txt", "target", [], "empty"),
         ("source", "target", ["--min-count", 99999], "minimum count"),
         ("list.txt", "target", ["--min-count", 1], "word list"),
-        ("letters.txt", "target", ["--min-count", 1], "seed dictionary is empty"),
+        ("letters.txt", "target", ["--min-count", 1, "--init", "identical"], "seed dictionary is empty"),
         ("source", "folder", ["--dim", 64], "32 dimensions"),
         ("folder", "target", [], "text is needed"),
         ("downloaded.txt", "target", ["--min-count", 1], "text is needed"),

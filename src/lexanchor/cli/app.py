@@ -18,6 +18,7 @@ from lexanchor.cli.export import export
 from lexanchor.cli.info import info
 from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.map import map
+from lexanchor.cli.pairs import PairingCommand
 from lexanchor.cli.prepare import prepare
 from lexanchor.cli.report import report
 from lexanchor.cli.rerank import rerank
@@ -35,7 +36,7 @@ COMMANDS = (
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:
-    app.command()(spares_inputs(command))
+    app.command(cls=PairingCommand)(spares_inputs(command))
 app.add_typer(xnli, name="xnli")
 
 

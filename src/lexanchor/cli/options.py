@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from lexanchor.cli.pairs import PAIR_OPTION
 from lexanchor.core import run
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
@@ -13,10 +14,8 @@ from lexanchor.training.settings import NegativeSharing
 
 if TYPE_CHECKING:
     RecipeName = str
-    PathPair = tuple[Path, Path]
 else:
     RecipeName = Literal[*RECIPES]
-    PathPair = Path  # Typer takes no list of tuples, so the option names its own type.
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder, from train, map or demo.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
@@ -41,11 +40,10 @@ Parallel = Annotated[
     ),
 ]
 ParallelPairs = Annotated[
-    list[PathPair] | None,
+    list[Path] | None,
     Option(
-        "--parallel-pair",
+        PAIR_OPTION,
         metavar="SRC TGT",
-        click_type=(Path, Path),  # type: ignore[arg-type]
         help="A text and its translation, line by line or as USFM. May be repeated.",
         rich_help_panel=_EVIDENCE,
     ),

@@ -8,6 +8,7 @@ from typer import Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import print_diagnosis, progress_display, stderr
+from lexanchor.cli.pairs import in_pairs
 from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.outputs import check_output
 
@@ -32,7 +33,7 @@ def rerank(
         alignment = lexanchor.fit_reranker(
             load_model(model),
             parallel=parallel,
-            parallel_pairs=parallel_pairs,
+            parallel_pairs=in_pairs(parallel_pairs),
             encoder=encoder,
             dictionary=dictionaries or None,
             keep_dictionary=keep_dictionary,

@@ -8,6 +8,7 @@ from typer import Argument, Option
 import lexanchor
 from lexanchor.cli import options
 from lexanchor.cli.console import print_diagnosis, progress_display, resume_hint, stderr
+from lexanchor.cli.pairs import in_pairs
 from lexanchor.recipes.table import DEFAULT_RECIPE
 from lexanchor.recipes.train_settings import Init, Sides
 from lexanchor.training.settings import CHECKPOINT_SECONDS
@@ -95,7 +96,7 @@ def train(
             target,
             settings,
             parallel=parallel,
-            parallel_pairs=parallel_pairs,
+            parallel_pairs=in_pairs(parallel_pairs),
             encoder=encoder,
             src_lang=src_lang,
             tgt_lang=tgt_lang,

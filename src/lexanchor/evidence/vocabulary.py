@@ -75,7 +75,7 @@ class Vocabulary:
 
     @cached_property
     def inflected(self) -> NDArray[np.bool_]:
-        """Marks the words that are nobody's lemma. A lemmatiser may read "buch", which is one, as a form of "buchen"."""
+        """Marks the words that are nobody's lemma. "buch" is one, though it may be read as a form of "buchen"."""
         dictionary_forms = set(self.lemmas)
         return np.array([word not in dictionary_forms for word in self.lowered], bool)
 

@@ -65,7 +65,7 @@ def align(task: Task, settings: TrainSettings) -> Alignment:
     """Find a first dictionary by mapping, anchor with it, re-weight both sides, and fit the reranker."""
     plan = _plan(settings, task)
     steps.announce(task, plan, INDUCED_WORDS)
-    seed = steps.seed(task, plan.init, required=False)
+    seed = steps.seed(task, plan.init, required=settings.init is not None and not task.evidence)
     vocabularies = vocabulary_of(task.source), vocabulary_of(task.target)
     sources = gather(*vocabularies, task.evidence.prepared(*vocabularies, task.run), task.run)
     target = steps.target_vectors(task, plan.skipgram)
