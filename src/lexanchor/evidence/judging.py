@@ -65,8 +65,9 @@ def _judged(graph: CandidateGraph, sources: Sources) -> Iterator[tuple[str, Mark
     confident = edges[np.argsort(-graph.csls[edges], kind="stable")[: min(_EXAMPLES, len(edges) // 2 + 1)]]
     yield "vectors", np.isin(words, words[confident]) & (graph.near | agreed), agreed
     for kind in sources.kinds:
-        if len(kind.picks) and (picked := graph.holds(kind.picks)).any():
-            yield kind.name, np.isin(words, words[picked]), picked
+        # Only among neighbours. A pick is always a candidate, so among all candidates distance would look like merit.
+        if (picked := graph.holds(kind.picks) & graph.near).any():
+            yield kind.name, np.isin(words, words[picked]) & graph.near, picked
 
 
 def users_choices(graph: CandidateGraph, right: Ints, wrong: Ints) -> tuple[Marks, Marks]:
