@@ -12,6 +12,7 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.core.verdicts import Verdicts
+from lexanchor.retrieval.seed_checks import check_languages
 from lexanchor.text.finder import WordFinder
 
 Vocabulary: TypeAlias = Vectors | Corpus
@@ -62,14 +63,17 @@ def known_pairs(pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabu
 
 
 def dictionary_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabulary) -> Ints:
-    """Like `known_pairs`, for a user's dictionary: warn of the entries that are skipped."""
+    """Like `known_pairs`, for a user's dictionary: warn of the entries that are skipped.
+
+    Raises:
+        InputError: Its columns are swapped, or one is in another language.
+    """
+    check_languages(dictionary.pairs, source, target)
     found, missing = _locate(dictionary.pairs, source, target)
     if missing:
-        swapped = len(_locate(dictionary.reversed().pairs, source, target)[0])
-        hint = " More would fit with the columns swapped; the source comes first." if swapped > 2 * len(found) else ""
         warn(
             f"Skipped {len(missing):,} of {len(dictionary):,} dictionary pairs that have a word outside the "
-            f"vocabularies, such as '{missing[0][0]}' – '{missing[0][1]}'.{hint}"
+            f"vocabularies, such as '{missing[0][0]}' – '{missing[0][1]}'."
         )
     return _as_array(found)
 
