@@ -130,7 +130,7 @@ def test_words_of_the_seed_do_not_count_in_validation():
 
 def test_a_seed_too_small_for_a_map_is_grown_by_default():
     alignment = mapped("vecmap", dictionary=Dictionary(SEED.pairs[:6]))
-    assert alignment.settings["self_learning"] and len(alignment.dictionary) > 350
+    assert alignment.settings["self_learning"] and len(alignment.dictionary) > 350 and accuracy(alignment) > 0.95
     assert not mapped("vecmap", dictionary=SEED).settings["self_learning"]
 
 
@@ -173,6 +173,10 @@ def test_lemmatised_vectors_are_seeded_by_inflected_words():
         ("vecmap", {"settings": {"patients": 3}}, "no setting 'patients'"),
         ("vecmap", {"settings": {"patience": None}}, "patience needs a value"),
         ("vecmap", {"settings": {"keep": 0}}, "keep must be"),
+        *(
+            ("muse", {"init": "none", "settings": {name: 10**20}}, "must be from")
+            for name in ("hidden", "batch", "rate")
+        ),
         ("vecmap", {"lemmatizer": "simplemma"}, "--lemmatized"),
         ("vecmap", {"device": "tpu"}, "device"),
         ("vecmap", {"seed": -1}, "seed must be"),

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import check_integer, check_number
+from lexanchor.core.checks import MAX_DIMENSION, check_integer, check_number
 from lexanchor.core.errors import import_extra
 from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import unit_rows
@@ -57,9 +57,11 @@ class AdversarialSettings(MuseSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("words", "components", "hidden", "batch", "epochs", "epoch_steps", "restarts"):
+        for name in ("words", "components", "epochs", "epoch_steps", "restarts"):
             check_integer(name, getattr(self, name), 1)
-        check_number("rate", self.rate, 0)
+        for name in ("hidden", "batch"):
+            check_integer(name, getattr(self, name), 1, MAX_DIMENSION)
+        check_number("rate", self.rate, 0, 1000)
         check_number("beta", self.beta, 0, 0.5)
 
     def planned(self, self_learning: bool) -> Self:
