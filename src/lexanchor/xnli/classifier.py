@@ -11,6 +11,7 @@ from lexanchor.core.transform import Multiply, Transform, Unit
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.folders import parts
+from lexanchor.formats.folders.checksums import StoredFiles
 from lexanchor.formats.folders.manifests import reading, writing
 from lexanchor.xnli.files import LABELS
 from lexanchor.xnli.settings import EsimSettings
@@ -86,10 +87,11 @@ def load_classifier(path: PathLike) -> NliClassifier:
     """
     with reading(path) as (folder, manifest):
         if manifest["kind"] == _KIND:
+            files = StoredFiles(folder, manifest["files"])
             return NliClassifier(
                 settings=EsimSettings(**manifest["settings"]),
                 weights={name: parts.read_array(folder / "weights" / f"{name}.npy") for name in manifest["weights"]},
-                normalizer=parts.read_transform(folder, "normalizer", manifest["normalizer"]),
+                normalizer=parts.read_transform(files, "normalizer", manifest["normalizer"]),
                 english=Vectors(
                     parts.read_json(folder / "english-words.json"), parts.read_array(folder / "english-fingerprint.npy")
                 ),
