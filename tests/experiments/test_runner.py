@@ -1,15 +1,18 @@
 import csv
 import json
 import shutil
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from languages import GOLD, SHARED, SOURCE, TARGET
 
 import lexanchor
 from lexanchor.core.diagnosis import Diagnosis
-from lexanchor.experiments import actions, steps, training_actions
+from lexanchor.experiments import steps, training_actions
 from lexanchor.experiments.cache import Means, perform
 from lexanchor.recipes.table import RECIPES
 from lexanchor.text import lemma_libraries
@@ -17,7 +20,7 @@ from lexanchor.training.checkpoints import FolderCheckpoints
 
 
 def done(results):
-    return [step["key"].rsplit("-", 1)[0] for step in results.steps if step["status"] == "done"]
+    return [step["step"].split()[0] for step in results.steps if step["status"] == "done"]
 
 
 def read_csv(path):
@@ -132,7 +135,7 @@ def test_the_lemmatisers_version_is_in_the_keys_of_what_it_lemmatises(bench, mon
 
 def test_a_worker_with_other_versions_keeps_nothing(tmp_path):
     (tmp_path / "locks").mkdir()
-    step = steps.Step("map", "map", {}, versions={"lexanchor": "0.0"})
+    step = steps.Step(training_actions.map_pair, "map", {}, versions={"lexanchor": "0.0"})
     assert "began with lexanchor 0.0" in perform(step, Means(tmp_path, 1, "cpu", 1)).error
     assert [path.name for path in tmp_path.iterdir()] == ["locks"]
 
@@ -175,7 +178,7 @@ def test_an_edit_recomputes_only_what_it_changes(warm):
 
 
 def test_deleted_models_are_not_rebuilt_for_scores_that_are_kept(warm, reference):
-    for folder in warm.cache.glob("train-*"):
+    for folder in warm.cache.glob("train_pair-*"):
         shutil.rmtree(folder)
     results = warm.run()
     assert (done(results), results.tables) == ([], reference[1].tables)
@@ -205,7 +208,7 @@ def test_a_stopped_study_keeps_its_cells_and_goes_on_from_a_checkpoint(bench, re
 def test_a_failure_reaches_only_its_cells_and_is_tried_again(warm, cli, monkeypatch):
     study = warm.study(edits={"runs = 2": "runs = 3", "supervised = true": 'init = "identical"'})
     with monkeypatch.context() as patch:
-        patch.setitem(actions.ACTIONS, "map", lambda job: 1 / 0)
+        patch.setattr(training_actions, "map_vectors", lambda *sides, **options: 1 / 0)
         failed = cli("experiment", study, "-o", warm.output, "--threads", 1)
     assert failed.status == 1
     assert "Error: map mapped, xx-yy, seed 0: ZeroDivisionError" in failed.stderr
@@ -298,13 +301,44 @@ def test_lemmatisation_is_averaged_and_paired_over_seeds(warm):
 
 
 def test_seeds_that_change_nothing_are_tested_over_words(warm):
-    for folder in warm.cache.glob("embed-*"):
+    for folder in warm.cache.glob("embed_corpus-*"):
         vectors = lexanchor.load(folder / "vectors")
         lexanchor.write_vectors(vectors, warm.folder / f"{vectors.text.language}.vec")
     edits = {f'corpus = "{name}.txt"': f'vectors = "{name}.vec", lemma_vectors = "{name}.vec"' for name in ("xx", "yy")}
     results = warm.run(LEMMAS, edits | {', "once", "anchored"': ""})
     assert (results.failures, results.runs[-1]["over"]) == ({}, "words")
     assert "†" in results.tables["test"]
+
+
+def test_a_vector_files_cut_word_can_be_skipped(warm):
+    for folder in warm.cache.glob("embed_corpus-*"):
+        vectors = lexanchor.load(folder / "vectors")
+        lexanchor.write_vectors(vectors, path := warm.folder / f"{vectors.text.language}.vec")
+        path.write_bytes(path.read_bytes().replace(f"\n{vectors.words[-1]} ".encode(), b"\nni\xc3 "))
+
+    def run(option):
+        edits = {f'corpus = "{name}.txt"': f'vectors = "{name}.vec"{option}' for name in ("xx", "yy")}
+        return warm.run(edits=edits | {', "once", "anchored"': ""})
+
+    assert ["--skip-undecodable" in cause for cause in run("").failures.values()] == [True, True]
+    results = run(", skip_undecodable = true")
+    assert len(model_of(warm, results, "map mapped, xx-yy, seed 0").source) == len(SOURCE) - 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's memory maps")
+def test_nothing_in_a_steps_folder_is_open_at_its_rename_as_windows_demands(bench, monkeypatch):
+    rename, process, held = Path.rename, psutil.Process(), {}
+
+    def watched(folder, target):
+        if folder.suffix == ".unfinished":
+            files = (*process.open_files(), *process.memory_maps())
+            held[folder.name] = [file.path for file in files if file.path.startswith(str(folder))]
+        return rename(folder, target)
+
+    monkeypatch.setattr(Path, "rename", watched)
+    edits = {"settings = { runs = 1 }": 'init = "mapping", mapping = "mapped", settings = { runs = 1 }'}
+    results = bench.run(edits=edits)
+    assert list(held.values()) == [[]] * len(results.steps)
 
 
 def test_a_wrong_seed_is_marked_as_diverged(warm):
@@ -352,7 +386,8 @@ def test_one_classifier_serves_every_system_and_the_control(warm):
         systems = ["mapped", "anchored"]
     """
     results = warm.run(more, tables=["transfer"])
-    assert done(results) == ["xnli-train"] + ["xnli-evaluate"] * 4
+    assert results.failures == {}
+    assert done(results) == ["train"] + ["score"] * 4
     roles = [run["signature"].split("|")[0].removeprefix("vectors:") for run in results.runs]
     assert roles == ["english", "procrustes", "english", "anchoring", "english", "unaligned"]
     assert "| anchored | 100.0 | 100.0 |" in results.tables["transfer"]

@@ -54,6 +54,7 @@ MAIN = f'systems = ["mapped", "once", "anchored"]\n{BOTH_WAYS}'
         (BOTH_WAYS, 'baseline = "mapped"', "baseline does not apply to the kind 'bli'"),
         (BOTH_WAYS, 'kind = "curves"', "is for the method anchoring"),
         (BOTH_WAYS, 'kind = "xnli"', "Add [xnli]"),
+        ('"xx.txt"', '"xx.txt", skip_undecodable = true', "skip_undecodable applies to vector files"),
         ("xx.txt", "~no-such-user.txt", "~no-such-user.txt does not exist"),
         ("[tables.main]", '[tables.Main]\nsystems = ["once"]\n[tables.main]', "would replace those of 'main'"),
         (MAIN, 'kind = "curves"\nsystems = ["once"]\nbaseline = "once"', "both a curve and the baseline"),
@@ -144,7 +145,7 @@ def test_paths_may_start_at_home(bench, monkeypatch):
     monkeypatch.setenv("HOME", str(bench.folder))
     inputs = Inputs(read_study(bench.study(edits={'"xx.': '"~/xx.'})), bench.output)
     assert inputs.corpus("xx").path == bench.folder / "xx.txt"
-    assert inputs.lemmatizer("xx")[1]["lemmatizer"].path == bench.folder / "xx.lemmas.tsv"
+    assert inputs.lemmatizer("xx").path == bench.folder / "xx.lemmas.tsv"
 
 
 def test_a_folder_of_the_users_is_not_written_into(bench):
@@ -153,6 +154,21 @@ def test_a_folder_of_the_users_is_not_written_into(bench):
     with pytest.raises(lexanchor.InputError, match="is not a study's results"):
         bench.run()
     assert (bench.output / "study" / "main.md").read_text() == "notes"
+
+
+@pytest.mark.parametrize("method", ["vecmap", "tuned-1", "joint-align"])
+def test_xnli_refuses_a_method_that_moves_the_target(bench, method):
+    edits = {'"procrustes"': f'"{method}"', BOTH_WAYS: 'kind = "xnli"'}
+    with pytest.raises(lexanchor.InputError, match=r"'mapped' does not keep .*: anchoring, procrustes, muse"):
+        bench.run(edits=edits)
+
+
+def test_no_table_replaces_an_input(warm):
+    seed = warm.run().folder / "main.csv"
+    seed.write_text("perro,dog\n")
+    with pytest.raises(lexanchor.InputError, match="part of the input"):
+        warm.run(edits={"{src}-{tgt}.train.txt": "out/study/main.csv"})
+    assert seed.read_text() == "perro,dog\n"
 
 
 def test_a_study_saved_on_windows_reads_the_same(bench):

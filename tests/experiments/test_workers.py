@@ -85,25 +85,30 @@ def test_a_dask_cluster_finishes_the_study_when_one_of_two_workers_is_killed(ben
 
 FATAL_MAPPING = """
 import os
-from lexanchor.experiments.actions import ACTIONS
-ACTIONS["map"] = lambda job: os._exit(1)
+from lexanchor.experiments import training_actions
+training_actions.map_vectors = lambda *sides, **options: os._exit(1)
 """
 
 
 def test_a_step_that_kills_dask_workers_fails_alone(warm):
     distributed = pytest.importorskip("distributed")
-    for folder in (*warm.cache.glob("map-*"), *warm.cache.glob("evaluate-*")):
+    for folder in (*warm.cache.glob("map_pair-*"), *warm.cache.glob("score-*")):
         shutil.rmtree(folder)
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0", "allowed_failures": 1}
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs=scheduler,
-        local_directory=warm.folder / "dask",
-        preload=[FATAL_MAPPING],
-    ) as cluster:
+    # By default the cluster gives up a worker that takes 15 seconds to start again.
+    patient = pytest.importorskip("dask").config.set({"distributed.deploy.lost-worker-timeout": "10 minutes"})
+    with (
+        patient,
+        distributed.LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs=scheduler,
+            local_directory=warm.folder / "dask",
+            preload=[FATAL_MAPPING],
+        ) as cluster,
+    ):
         results = warm.run(scheduler=cluster.scheduler_address)
     assert list(results.failures) == ["map mapped, xx-yy, seed 0"]
     assert "died on every attempt" in results.failures["map mapped, xx-yy, seed 0"]
@@ -111,9 +116,10 @@ def test_a_step_that_kills_dask_workers_fails_alone(warm):
 
 
 def test_the_manuals_slurm_workers_have_no_memory_limit():
-    slurm = pytest.importorskip("dask_jobqueue.slurm")
     manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
     options = eval("dict" + re.search(r"SLURMCluster(\(.*?\)) as", manual, re.DOTALL)[1])
+    assert options["worker_extra_args"] == ["--memory-limit", "0"]
+    slurm = pytest.importorskip("dask_jobqueue.slurm")
     words = slurm.SLURMJob("tcp://127.0.0.1:1", "job", **options).job_script().split()
     limits = [words[place + 1] for place, word in enumerate(words) if word == "--memory-limit"]
     assert limits[-1] == "0"  # the last one counts

@@ -1,6 +1,7 @@
 """Performing a step exactly once, whoever else wants it and wherever an earlier attempt was cut off."""
 
 import os
+import shutil
 import threading
 import time
 import traceback
@@ -16,16 +17,14 @@ from threadpoolctl import threadpool_limits
 from lexanchor.core.errors import InputError, InputWarning, LexanchorError
 from lexanchor.core.events import Callback, Event, Note, ignore
 from lexanchor.core.run import Device
-from lexanchor.experiments.actions import ACTIONS
-from lexanchor.experiments.job import Job
-from lexanchor.experiments.steps import Step
+from lexanchor.experiments.steps import Job, Step
 from lexanchor.formats.folders.parts import read_json, write_json
 from lexanchor.formats.outputs import new_file
 
 RECORD = "step.json"
 ATTEMPTS = 3
 KILLED = "Its worker died on every attempt. It may have run out of memory: give it more, or use fewer workers."
-_SPENT = "spent.json"
+_SPENT = ".spent.json"
 _SPENT_EVERY_SECONDS = 10
 # Warning filters, BLAS threads and CPU time belong to the process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.Lock()
@@ -95,8 +94,7 @@ def perform(step: Step, means: Means, callback: Callback = ignore) -> Outcome:
 def _compute(step: Step, means: Means, callback: Callback) -> Outcome:
     """Work in a folder that outlives a kill, with its checkpoints, and rename it when all is there."""
     step.check_versions()
-    for file in step.files.values():
-        file.check_unchanged()
+    arguments = step.bound(means.cache)
     work = means.cache / f"{step.key}.unfinished"
     if work.exists():
         callback(Note("Going on from an earlier attempt."))
@@ -113,17 +111,18 @@ def _compute(step: Step, means: Means, callback: Callback) -> Outcome:
         if not isinstance(event, Note):
             callback(event)
 
-    job = Job(step, means.cache, work, means.threads, means.device, means.checkpoint_seconds, watch)
+    made_by = {"threads": means.threads, "device": means.device}
+    job = Job(work, {**made_by, "callback": watch}, means.checkpoint_seconds)
     with warnings.catch_warnings(record=True) as caught, threadpool_limits(means.threads):
         warnings.simplefilter("always", InputWarning)
-        values = ACTIONS[step.action](job)
+        values = step.action(job, **arguments)
     messages = list(dict.fromkeys(str(each.message) for each in caught if each.category is InputWarning))
     cpu_seconds, seconds = clock.spent()
     outcome = {"values": values, "cpu_seconds": cpu_seconds, "seconds": seconds, "warnings": messages}
-    made_by = {"threads": means.threads, "device": means.device}
     with new_file(work / RECORD, overwrite=True) as draft:
         write_json(draft, {"label": step.label, **step.identity(), **made_by, **outcome}, indent=1)
-    job.discard(_SPENT, "trained", *(path.name for path in work.glob(".*")))
+    for path in work.glob(".*"):  # what only the work itself needed
+        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
     work.rename(means.cache / step.key)
     return cached(step, means.cache) or Outcome(error=f"{step.key} vanished from the cache. Give the command again.")
 

@@ -1,9 +1,10 @@
 """A table's rows and columns, and the steps behind each cell."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from lexanchor.core.errors import import_extra
+from lexanchor.experiments import scoring_actions as actions
 from lexanchor.experiments.planner import Planner, Trial
 from lexanchor.experiments.steps import Step
 from lexanchor.experiments.study import UNALIGNED, Lemmatize, Table, languages_of
@@ -92,66 +93,58 @@ class _Cells:
 
     def comparison(self, system: str, column: Column) -> Slot:
         ways: tuple[Lemmatize, ...] = ("pre", "post")
-        inputs = {
-            f"{way} {run}": self._evaluation(system, column, way, seed)
-            for run, seed in enumerate(self._table.seeds)
-            for way in ways
-        }
-        runs = len(self._table.seeds)
-        label = f"compare {system}, {column.heading}, {runs} seed{'s' * (runs > 1)}"
-        return Slot((Step("compare", label, {"runs": runs}, inputs),), tuple(inputs.values()))
+        seeds = self._table.seeds
+        runs = {f"{way} {seed}": self._evaluation(system, column, way, seed) for seed in seeds for way in ways}
+        label = f"compare {system}, {column.heading}, {len(seeds)} seed{'s' * (len(seeds) > 1)}"
+        return Slot((Step(actions.compare_lemmatisation, label, runs),), tuple(runs.values()))
 
     def transfer(self, system: str | None, column: Column) -> Slot:
         """Score XNLI in the column's language; with no system, on that language's own vectors."""
         name, steps = languages_of(column.pair, column.reverse)[0], []
-        aligned = system is not None and not column.reverse
+        unaligned, system = system is None and not column.reverse, None if column.reverse else system
         for seed in self._table.seeds:
-            inputs = {"classifier": self._classifier(languages_of(column.pair)[1], seed)}
-            if system is not None and aligned:
-                inputs["model"] = self._planner.model(Trial(system, column.pair, seed))
+            arguments: dict[str, object] = {
+                "classifier": self._classifier(languages_of(column.pair)[1], seed),
+                "unaligned": unaligned,
+            }
+            arguments["test"] = self._inputs.nli("test", name)
+            if system is None:
+                arguments["vectors"] = self._planner.vectors(name, seed)
             else:
-                inputs["vectors"] = self._planner.vectors(name, seed)
-            label = f"score XNLI in {name}, {system if aligned else 'own vectors'}, seed {seed}"
-            settings = {"unaligned": system is None and not column.reverse}
-            steps.append(Step("xnli-evaluate", label, settings, inputs, {"test": self._inputs.nli("test", name)}))
-        if system is None or not aligned or self._study.dictionaries.test is None:
+                arguments["model"] = self._planner.model(Trial(system, column.pair, seed))
+            label = f"score XNLI in {name}, {system or 'own vectors'}, seed {seed}"
+            steps.append(Step(actions.score_classifier, label, arguments))
+        if system is None or self._study.dictionaries.test is None:
             return Slot(tuple(steps))
         return Slot(tuple(steps), self.scores(system, column).steps)
 
     def _classifier(self, name: str, seed: int) -> Step:
         import_extra("torch", "xnli", "The XNLI classifier")
         assert self._study.xnli is not None
-        settings = {"settings": asdict(self._study.xnli.settings), "seed": seed}
         files = {part: self._inputs.nli(part, name) for part in ("train", "dev")}
-        english = {"english": self._planner.vectors(name, seed)}
-        return Step("xnli-train", f"train the XNLI classifier, seed {seed}", settings, english, files)
+        arguments = {"english": self._planner.vectors(name, seed), "settings": self._study.xnli.settings, "seed": seed}
+        return Step(actions.train_classifier, f"train the XNLI classifier, seed {seed}", {**arguments, **files})
 
     def _evaluation(self, system: str, column: Column, way: Lemmatize, seed: int) -> Step:
         source, target = languages_of(column.pair, column.reverse)
-        lemmatizer, files = self._inputs.lemmatizer(target) if way == "post" else ({}, {})
-        inputs = {"model": self._planner.model(Trial(system, column.pair, seed, lemmas=way == "pre"))}
-        if self._table.lemmatize_test:
-            inputs["gold"] = self._test_of_lemmas(column)
-        else:
-            files["gold"] = self._inputs.dictionary("test", source, target)
-        settings = {
+        lemmas, no_identical = self._table.lemmatize_test, self._table.no_identical
+        arguments = {
+            "model": self._planner.model(Trial(system, column.pair, seed, lemmas=way == "pre")),
+            "gold": self._test_of_lemmas(column) if lemmas else self._inputs.dictionary("test", source, target),
             "reverse": column.reverse,
             "retrieval": self._study.systems[system].retrieval,
-            "no_identical": self._table.no_identical,
+            "no_identical": no_identical,
             "lemmatize_output": way == "post",
+            "lemmatizer": self._inputs.lemmatizer(target) if way == "post" else None,
         }
-        how = ("" if way == "none" else f" {way}") + (" without identical words" if self._table.no_identical else "")
-        label = f"evaluate {system}, {source}→{target}{how}, seed {seed}"
-        return Step("evaluate", label, settings | lemmatizer, inputs, files)
+        how = ("" if way == "none" else f" {way}") + " without identical words" * no_identical
+        return Step(actions.score, f"evaluate {system}, {source}→{target}{how}, seed {seed}", arguments)
 
     def _test_of_lemmas(self, column: Column) -> Step:
         names = languages_of(column.pair, column.reverse)
-        settings: dict[str, object] = {"reverse": column.reverse}
-        files = {"test": self._inputs.dictionary("test", *names)}
+        arguments: dict[str, object] = {"reverse": column.reverse, "test": self._inputs.dictionary("test", *names)}
         if self._study.dictionaries.train is not None:
-            files["train"] = self._inputs.dictionary("train", *languages_of(column.pair))
+            arguments["train"] = self._inputs.dictionary("train", *languages_of(column.pair))
         for side, name in zip(("source", "target"), names, strict=True):
-            lemmatizer, table = self._inputs.lemmatizer(name, f"{side}_lemmatizer")
-            settings |= {f"{side}_text": self._inputs.text(name), **lemmatizer}
-            files |= table
-        return Step("lemmatize-test", f"lemmatise the test pairs, {'→'.join(names)}", settings, files=files)
+            arguments |= {f"{side}_text": self._inputs.text(name), f"{side}_lemmatizer": self._inputs.lemmatizer(name)}
+        return Step(actions.lemmatize_test, f"lemmatise the test pairs, {'→'.join(names)}", arguments)

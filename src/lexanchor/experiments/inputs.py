@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.experiments.parsing import located
 from lexanchor.experiments.steps import InputFile, installed
-from lexanchor.experiments.study import TEXT_KEYS, Study, filled
+from lexanchor.experiments.study import Study, filled
 from lexanchor.formats.dictionaries.files import read_dictionary
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.runs import CorpusInput
@@ -30,14 +29,13 @@ class Inputs:
         self._nli_languages: dict[Path, str] = {}
         self._tokens: dict[str, int] = {}
 
-    def text(self, name: str) -> dict[str, Any]:
-        """Return a language's text settings but for the lemmatiser, with the defaults filled in."""
-        text = TextSettings(name, **self._study.languages[name].text())
-        return {key: getattr(text, key) for key in ("language", *TEXT_KEYS)}
+    def text(self, name: str) -> TextSettings:
+        """Return a language's text settings but for the lemmatiser."""
+        return TextSettings(name, **self._study.languages[name].text())
 
     def corpus(self, name: str) -> InputFile:
         """Return a language's corpus."""
-        language, text = self._study.languages[name], TextSettings(**self.text(name))
+        language, text = self._study.languages[name], self.text(name)
         place = f"languages: {name}: corpus"
         return self._file(
             place, language.corpus, lambda path: (CorpusInput(path, text, language.encoding), segmenter(text))
@@ -52,27 +50,26 @@ class Inputs:
     def versions(self, name: str) -> dict[str, str]:
         """Return the versions of what turns a language's text into words. A lemmatiser's is in its name."""
         text = self.text(name)
-        chinese = (
-            ("rjieba", "opencc") if text["tokenizer"] == "jieba" else ("opencc",) if text["chinese"] != "keep" else ()
-        )
-        return installed("regex", "mwparserfromhell", "sacremoses", *chinese)
+        chinese = ("rjieba", "opencc") if text.tokenizer == "jieba" else ("opencc",) if text.chinese != "keep" else ()
+        return installed("regex", "sacremoses", *chinese)
 
     def vectors(self, name: str, lemmas: bool) -> InputFile:
         """Return a language's finished vectors."""
         language, key = self._study.languages[name], "lemma_vectors" if lemmas else "vectors"
-        trial = partial(read_vectors, encoding=language.encoding, max_vocab=1)
+        trial = partial(
+            read_vectors, encoding=language.encoding, skip_undecodable=language.skip_undecodable, max_vocab=1
+        )
         return self._file(f"languages: {name}: {key}", getattr(language, key), trial)
 
-    def lemmatizer(self, name: str, key: str = "lemmatizer") -> tuple[dict[str, str], dict[str, InputFile]]:
-        """Return a language's lemmatiser as a step's settings and files: a library by name, a table by content."""
+    def lemmatizer(self, name: str) -> str | InputFile:
+        """Return a language's lemmatiser: a library's name and version, or the user's file."""
         place, choice = f"languages: {name}: lemmatizer", self._study.languages[name].lemmatizer
         if self._path(choice).exists():
-            table = self._file(place, choice, lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path))))
-            return {}, {key: table}
+            return self._file(place, choice, lambda path: load_lemmatizer(TextSettings(name, lemmatizer=str(path))))
         with located(place):
             if Path(choice).exists():
                 raise InputError(f"{self._data / choice} does not exist. Give the path from the data folder.")
-            return {key: lemmatizer_name(TextSettings(name, lemmatizer=choice))}, {}
+            return lemmatizer_name(TextSettings(name, lemmatizer=choice))
 
     def dictionary(self, part: str, source: str, target: str) -> InputFile:
         """Return the "train" or "test" dictionary of one direction."""

@@ -1,11 +1,13 @@
 """From a system, a language pair and a random seed to the steps that make its model."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
+from lexanchor.experiments import training_actions as actions
 from lexanchor.experiments.inputs import Inputs
 from lexanchor.experiments.parsing import located
-from lexanchor.experiments.steps import InputFile, Step, installed
+from lexanchor.experiments.steps import Step, installed
 from lexanchor.experiments.study import Study, System, languages_of
 from lexanchor.experiments.systems import mapping_plan, shares_target, train_settings
 from lexanchor.recipes.table import RECIPES
@@ -38,81 +40,65 @@ class Planner:
             for name, pair, seed in product(table.systems, table.pairs, table.seeds)
         ]
 
-    def corpus(self, name: str, lemmas: bool, vocabulary: SkipGramSettings | None = None) -> Step:
+    def corpus(self, name: str, lemmas: bool, vocabulary: SkipGramSettings) -> Step:
         """Return the encoding of a language's corpus."""
-        vocabulary = vocabulary or self.study.skipgram
-        lemmatizer, table = self.inputs.lemmatizer(name) if lemmas else ({}, {})
-        settings = {
-            "text": self.inputs.text(name),
-            "encoding": self.study.languages[name].encoding,
-            "min_count": vocabulary.min_count,
-            "max_vocab": vocabulary.max_vocab,
-        }
-        files = {"corpus": self.inputs.corpus(name)} | table
+        arguments = {"text": self.inputs.text(name), "min_count": vocabulary.min_count, **self._reading(name, lemmas)}
+        arguments |= {"corpus": self.inputs.corpus(name), "max_vocab": vocabulary.max_vocab}
         label = f"encode {_named(name, lemmas)}, up to {vocabulary.max_vocab:,} words"
-        return Step("encode", label, settings | lemmatizer, files=files, versions=self.inputs.versions(name))
+        return Step(actions.encode, label, arguments, self.inputs.versions(name))
 
     def vectors(self, name: str, seed: int, lemmas: bool = False) -> Step:
         """Return a language's own vectors, trained here or read from the user's file."""
         language, skipgram = self.study.languages[name], self.study.skipgram
         if language.corpus is not None:
-            trained = {"skipgram": asdict(skipgram), "seed": seed}
-            corpus = self.corpus(name, lemmas)
-            return Step("embed", f"embed {_named(name, lemmas)}, seed {seed}", trained, {"corpus": corpus})
-        lemmatizer, table = self.inputs.lemmatizer(name) if lemmas else ({}, {})
-        text = {"language": name, **language.text()}
-        settings = {"text": text, "encoding": language.encoding, "max_vocab": skipgram.max_vocab}
-        files = {"vectors": self.inputs.vectors(name, lemmas)} | table
-        return Step(
-            "read",
-            f"read {_named(name, lemmas)}",
-            settings | lemmatizer,
-            files=files,
-            versions=self.inputs.versions(name),
-        )
+            trained = {"corpus": self.corpus(name, lemmas, skipgram), "settings": skipgram, "seed": seed}
+            return Step(actions.embed_corpus, f"embed {_named(name, lemmas)}, seed {seed}", trained)
+        arguments = {"text": {"language": name, **language.text()}, **self._reading(name, lemmas)}
+        arguments |= {"path": self.inputs.vectors(name, lemmas), "max_vocab": skipgram.max_vocab}
+        arguments["skip_undecodable"] = language.skip_undecodable
+        return Step(actions.read, f"read {_named(name, lemmas)}", arguments, self.inputs.versions(name))
 
     def model(self, trial: Trial) -> Step:
         """Return the step that writes the trial's model."""
         system = self.study.systems[trial.system]
-        return self._training(trial, system) if system.method in RECIPES else self._mapping(trial, system)
+        seed = self.inputs.dictionary("train", *languages_of(trial.pair)) if system.supervised else None
+        step = self._training if system.method in RECIPES else self._mapping
+        return step(trial, system, {"dictionary": seed, "seed": trial.seed})
 
-    def _mapping(self, trial: Trial, system: System) -> Step:
+    def _reading(self, name: str, lemmas: bool) -> dict[str, Any]:
+        lemmatizer = self.inputs.lemmatizer(name) if lemmas else None
+        return {"encoding": self.study.languages[name].encoding, "lemmatizer": lemmatizer}
+
+    def _mapping(self, trial: Trial, system: System, arguments: dict[str, Any]) -> Step:
         with located(f"systems: {trial.system}"):
             plan = mapping_plan(system)
-        settings = {
-            "method": system.method,
-            "init": plan.init,
-            "self_learning": plan.self_learning,
-            "settings": asdict(plan.settings),
-            "rerank": system.retrieval == "rerank",
-            "seed": trial.seed,
-        }
         source, target = (self.vectors(name, trial.seed, trial.lemmas) for name in languages_of(trial.pair))
-        sides, versions = {"source": source, "target": target}, _versions(system.retrieval == "rerank")
-        return Step("map", f"map {trial}", settings, sides, self._seed(trial, system), versions)
+        arguments |= {"source": source, "target": target, "rerank": system.retrieval == "rerank"}
+        arguments |= {"method": system.method, "init": plan.init, "settings": plan.settings}
+        # Left open, it also depends on the size of the seed.
+        arguments["self_learning"] = None if plan.may_self_learn and not plan.self_learning else plan.self_learning
+        return Step(actions.map_pair, f"map {trial}", arguments, _versions(arguments["rerank"]))
 
-    def _training(self, trial: Trial, system: System) -> Step:
+    def _training(self, trial: Trial, system: System, arguments: dict[str, Any]) -> Step:
         recipe, settings = RECIPES[system.method], train_settings(system, self.study)
         source, target = languages_of(trial.pair)
         tokens = min(self.inputs.tokens(source), self.inputs.tokens(target))
         with located(f"systems: {trial.system}"):
             vocabulary = recipe.load().first_guess(settings, tokens, None)
         settings = replace(settings, min_count=vocabulary.min_count, max_vocab=vocabulary.max_vocab)
-        inputs, files = {"source": self.corpus(source, trial.lemmas, vocabulary)}, self._seed(trial, system)
+        arguments["source"] = self.corpus(source, trial.lemmas, vocabulary)
         if shares_target(system.method):
-            inputs["vectors"] = self.vectors(target, trial.seed, trial.lemmas)
+            arguments["target"] = self.vectors(target, trial.seed, trial.lemmas)
         else:
-            inputs["target"] = self.corpus(target, trial.lemmas, vocabulary)
+            arguments["target"] = self.corpus(target, trial.lemmas, vocabulary)
         if system.mapping is not None:
             mapper, settings = replace(trial, system=system.mapping), replace(settings, init="none")
-            inputs["mapped"] = Step("induce", f"induce from {mapper}", {}, {"model": self.model(mapper)})
+            arguments["mapped"] = Step(actions.induce, f"induce from {mapper}", {"model": self.model(mapper)})
         if not trial.lemmas and (system, trial.pair, trial.seed) in self._monitored:
-            files["monitor"] = self.inputs.dictionary("test", source, target)
-        chosen = {"settings": asdict(settings), "seed": trial.seed}
-        return Step("train", f"train {trial}", chosen, inputs, files, _versions(recipe.reranks))
-
-    def _seed(self, trial: Trial, system: System) -> dict[str, InputFile]:
-        return {"dictionary": self.inputs.dictionary("train", *languages_of(trial.pair))} if system.supervised else {}
+            arguments["monitor"] = self.inputs.dictionary("test", source, target)
+        return Step(
+            actions.train_pair, f"train {trial}", {**arguments, "settings": settings}, _versions(recipe.reranks)
+        )
 
 
 def _versions(reranks: bool) -> dict[str, str]:

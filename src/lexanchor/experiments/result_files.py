@@ -8,19 +8,22 @@ from lexanchor.core.errors import InputError
 from lexanchor.experiments.cache import Outcome
 from lexanchor.experiments.figures import Figures
 from lexanchor.experiments.grids import Grid
-from lexanchor.formats.outputs import check_output, new_file
+from lexanchor.formats.outputs import check_not_input, check_output, new_file
 from lexanchor.formats.tables.files import write_table
 from lexanchor.reports.curves import compared_curves
 
 STEPS = "steps.csv"
+_SUFFIXES = ("md", "tex", "svg", "csv", "runs.csv")
 _MARK = ".lexanchor-study"
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse a folder for the tables that cannot be written, or that holds something other than a study's."""
+def check_folder(folder: Path, grids: Sequence[Grid], inputs: Sequence[Path]) -> None:
+    """Refuse a folder that cannot be written, that is not a study's, or in which a table would replace an input."""
     if folder.is_dir() and any(folder.iterdir()) and not (folder / _MARK).exists():
         raise InputError(f"{folder} already exists, and is not a study's results. Choose another --output.")
     check_output(folder / STEPS, overwrite=True)
+    for name in (STEPS, *(f"{grid.name}.{suffix}" for grid in grids for suffix in _SUFFIXES)):
+        check_not_input(folder / name, inputs)
 
 
 def claim_folder(folder: Path) -> None:

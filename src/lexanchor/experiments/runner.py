@@ -86,7 +86,7 @@ def run_experiment(
     folder = Path(output) / Path(study).stem
     store = (Path(output) / "cache" if cache is None else Path(cache)).absolute()
     grids, inputs = _plan(Path(study), data, tables, skip)
-    _check_places(folder, store, inputs.paths())
+    _check_places(folder, store, grids, [Path(study), *inputs.paths()])
     goals = [step for grid in grids for step in grid.goals()]
     every = in_order(goals)
     outcomes = {step.key: outcome for step in every if (outcome := cached(step, store))}
@@ -150,14 +150,14 @@ def _plan(
         return [plan_grid(name, planner, skip) for name in dict.fromkeys(tables or study.tables)], inputs
 
 
-def _check_places(folder: Path, store: Path, inputs: Sequence[Path]) -> None:
+def _check_places(folder: Path, store: Path, grids: Sequence[Grid], inputs: Sequence[Path]) -> None:
     if folder.resolve() == store.resolve():
         raise InputError(f"{folder} cannot hold both the tables and the cache. Give another --cache.")
     for place in (folder, store):
         for path in inputs:
             if place.resolve().is_relative_to(path.resolve()):
                 raise InputError(f"{place} is inside the input {path}. Write it elsewhere.")
-    result_files.check_folder(folder)
+    result_files.check_folder(folder, grids, inputs)
     check_output(store / "locks" / "any", overwrite=True)
 
 

@@ -20,7 +20,7 @@ def run_steps(steps: Sequence[Step], outcomes: dict[str, Outcome], pool: Pool, c
     losses: Counter[int] = Counter()
     while waiting or running:
         for place, step in sorted(waiting.items()):
-            inputs = [outcomes.get(needed.key) for needed in step.inputs.values()]
+            inputs = [outcomes.get(needed.key) for needed in step.inputs]
             if failure := _inherited_failure(step, outcomes):
                 outcomes[waiting.pop(place).key] = failure
                 yield step
@@ -46,7 +46,7 @@ def run_steps(steps: Sequence[Step], outcomes: dict[str, Outcome], pool: Pool, c
 
 
 def _inherited_failure(step: Step, outcomes: dict[str, Outcome]) -> Outcome | None:
-    for needed in step.inputs.values():
+    for needed in step.inputs:
         if (outcome := outcomes.get(needed.key)) and outcome.error:
             return outcome if outcome.blocked else Outcome(error=f"It needs: {needed.label}.", blocked=True)
     return None

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field, is_dataclass
 from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
@@ -29,10 +29,11 @@ class InputFile:
         stamp = _stamp(path)
         return cls(path, _sha256([fingerprint(file)["sha256"] for file in corpus_files(path)]), stamp)
 
-    def check_unchanged(self) -> None:
-        """Refuse a file that was edited after it was hashed, since its result would be kept under the old key."""
+    def unchanged(self) -> str:
+        """Return the path. Refuse a file edited after it was hashed, whose result would be kept under the old key."""
         if _stamp(self.path) != self.stamp:
             raise InputError(f"{self.path} changed after the study began. Give the command again.")
+        return str(self.path)
 
 
 def installed(*libraries: str) -> dict[str, str]:
@@ -40,35 +41,50 @@ def installed(*libraries: str) -> dict[str, str]:
     return {name: __version__ if name == "lexanchor" else _version(name) for name in ("lexanchor", *libraries)}
 
 
+@dataclass(frozen=True)
+class Job:
+    """A folder to work in, which may hold what an earlier attempt left; and the `threads`, `device` and `callback`."""
+
+    work: Path
+    running: Mapping[str, Any]
+    checkpoint_seconds: float
+
+    def resumable(self, output: str) -> dict[str, Any]:
+        """Return the arguments of a training that writes `output`, and goes on from its checkpoint."""
+        saving = {"output": self.work / output, "resume": True, "checkpoint_seconds": self.checkpoint_seconds}
+        return {**self.running, **saving}
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
-    """An action on other steps' results and on files.
+    """A call whose result is kept.
 
     Attributes:
-        action: Its name in `actions.ACTIONS`.
+        action: Takes a `Job` and the arguments, and returns JSON values.
         label: For people; no part of the key.
-        settings: JSON values, with the defaults filled in.
-        inputs: The steps that must be finished first.
-        files: The user's files, which count by their content alone.
+        arguments: JSON values and dataclasses, with the defaults filled in; steps, which must be finished first, and
+            are passed as their folders; and the user's files, which count by content alone, and are passed as paths.
         versions: From `installed`, those of lexanchor and of the libraries whose rules or data decide its words.
     """
 
-    action: str
+    action: Callable[..., dict[str, Any]]
     label: str
-    settings: Mapping[str, Any]
-    inputs: Mapping[str, "Step"] = field(default_factory=dict)
-    files: Mapping[str, InputFile] = field(default_factory=dict)
+    arguments: Mapping[str, Any]
     versions: Mapping[str, str] = field(default_factory=installed)
 
+    @property
+    def inputs(self) -> list["Step"]:
+        """The steps among its arguments."""
+        return [each for each in self.arguments.values() if isinstance(each, Step)]
+
     def identity(self) -> dict[str, Any]:
-        """Return everything that the key stands for."""
-        return {
-            "versions": dict(self.versions),
-            "action": self.action,
-            "settings": dict(self.settings),
-            "inputs": {name: step.key for name, step in self.inputs.items()},
-            "files": {name: file.sha256 for name, file in self.files.items()},
-        }
+        """Return everything that the key stands for, as JSON values."""
+        arguments = {name: _plain(each) for name, each in self.arguments.items()}
+        return {"versions": dict(self.versions), "action": self.action.__name__, "arguments": arguments}
+
+    def bound(self, cache: Path) -> dict[str, Any]:
+        """Return the arguments as the action takes them."""
+        return {name: _bound(each, cache) for name, each in self.arguments.items()}
 
     def check_versions(self) -> None:
         """Refuse to work with other software than the key stands for, as a cluster's worker might."""
@@ -81,7 +97,7 @@ class Step:
     @cached_property
     def key(self) -> str:
         """The name of its folder in the cache."""
-        return f"{self.action}-{_sha256(self.identity())[:20]}"
+        return f"{self.action.__name__}-{_sha256(self.identity())[:20]}"
 
 
 def in_order(goals: Iterable[Step], stop_at: Mapping[str, Any] | None = None) -> list[Step]:
@@ -90,7 +106,7 @@ def in_order(goals: Iterable[Step], stop_at: Mapping[str, Any] | None = None) ->
 
     def visit(step: Step) -> None:
         if step.key not in ordered and step.key not in (stop_at or ()):
-            for needed in step.inputs.values():
+            for needed in step.inputs:
                 visit(needed)
             ordered[step.key] = step
 
@@ -105,6 +121,20 @@ def _version(library: str) -> str:
         return metadata.version(library)
     except metadata.PackageNotFoundError:
         return "none"
+
+
+def _bound(argument: Any, cache: Path) -> Any:
+    if isinstance(argument, Step):
+        return cache / argument.key
+    return argument.unchanged() if isinstance(argument, InputFile) else argument
+
+
+def _plain(argument: Any) -> Any:
+    if isinstance(argument, Step):
+        return argument.key
+    if isinstance(argument, InputFile):
+        return argument.sha256
+    return asdict(argument) if is_dataclass(type(argument)) else argument
 
 
 def _sha256(value: object) -> str:

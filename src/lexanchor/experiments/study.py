@@ -16,7 +16,7 @@ Direction: TypeAlias = Literal["forward", "reverse"]
 Lemmatize: TypeAlias = Literal["none", "pre", "post"]
 
 UNALIGNED = "Unaligned (control)"
-TEXT_KEYS = ("case", "tokenizer", "word_chars", "chinese", "split_sentences")
+_TEXT_KEYS = ("case", "tokenizer", "word_chars", "chinese", "split_sentences")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,7 @@ class Language:
     vectors: str | None = None
     lemma_vectors: str | None = None
     encoding: str = "utf-8"
+    skip_undecodable: bool = False
     lemmatizer: str = "default"
     case: Case | None = None
     tokenizer: Tokenizer | None = None
@@ -36,7 +37,7 @@ class Language:
 
     def text(self) -> dict[str, Any]:
         """Return the text settings that are given."""
-        return {name: getattr(self, name) for name in TEXT_KEYS if getattr(self, name) is not None}
+        return {name: getattr(self, name) for name in _TEXT_KEYS if getattr(self, name) is not None}
 
 
 @dataclass(frozen=True, kw_only=True)

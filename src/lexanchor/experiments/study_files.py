@@ -11,8 +11,9 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.experiments.parsing import check_known, located, parsed
 from lexanchor.experiments.study import UNALIGNED, Language, Study, System, Table, filled, languages_of
-from lexanchor.experiments.systems import check_options, shares_target, train_settings
+from lexanchor.experiments.systems import check_options, keeps_target, shares_target, train_settings
 from lexanchor.formats.streams import open_text
+from lexanchor.mapping.table import METHODS
 from lexanchor.recipes.table import RECIPES
 
 _FOR_EVERY_KIND = ("kind", "title", "systems", "pairs", "seeds")
@@ -89,6 +90,8 @@ def _check_language(name: str, language: Language) -> None:
         raise InputError("give either corpus or vectors.")
     if language.corpus is not None and language.lemma_vectors is not None:
         raise InputError("lemma_vectors does not apply to a corpus, which is lemmatised here. Leave it out.")
+    if language.corpus is not None and language.skip_undecodable:
+        raise InputError("skip_undecodable applies to vector files, not to a corpus. Leave it out.")
 
 
 def _check_system(system: System, study: Study) -> None:
@@ -147,8 +150,11 @@ def _check_pair(pair: str, table: Table, methods: Collection[str], study: Study)
 
 def _check_row(name: str, table: Table, study: Study) -> None:
     method = study.systems[name].method
-    if table.kind == "xnli" and method in RECIPES and not shares_target(method):
-        raise InputError(f"{name!r} does not keep the target vectors that the classifier is trained on. Leave it out.")
+    if table.kind == "xnli" and not keeps_target(method):
+        raise InputError(
+            f"{name!r} does not keep the target vectors that the classifier is trained on. "
+            f"Use one of: {', '.join(filter(keeps_target, [*RECIPES, *METHODS]))}."
+        )
     if table.kind == "xnli" and name == UNALIGNED:
         raise InputError(f"{name!r} is the name of the control's row. Rename the system.")
     if name == table.baseline:

@@ -27,6 +27,11 @@ def shares_target(method: str) -> bool:
     return method in RECIPES and RECIPES[method].anchors and not RECIPES[method].reranks
 
 
+def keeps_target(method: str) -> bool:
+    """Say whether a method's source can be put into the space of the study's target vectors."""
+    return METHODS[method].has_pivot if method in METHODS else shares_target(method)
+
+
 def check_options(system: System, study: Study) -> None:
     """Refuse an unknown method, and options that the method does not have."""
     check_known("method", system.method, [*RECIPES, *METHODS])

@@ -1,15 +1,17 @@
 """The steps that make corpora, vectors and models."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.checks import thread_count
+from lexanchor.core.corpus import Corpus
 from lexanchor.core.text_settings import TextSettings
-from lexanchor.experiments.job import Job
-from lexanchor.experiments.systems import RecipeSettings
-from lexanchor.formats.folders.manifests import writing
-from lexanchor.formats.folders.models import load_model
-from lexanchor.formats.folders.parts import Plain, read_seed, write_corpus_part, write_seed
+from lexanchor.experiments.steps import Job
+from lexanchor.formats.dictionaries.files import as_dictionary
+from lexanchor.formats.folders.manifests import reading, writing
+from lexanchor.formats.folders.models import load_model, load_vectors
+from lexanchor.formats.folders.parts import Plain, read_corpus_part, read_seed, write_corpus_part, write_seed
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.embed import embed
 from lexanchor.recipes.map_vectors import map_vectors
@@ -18,92 +20,68 @@ from lexanchor.recipes.train import train
 from lexanchor.retrieval.induction import induce_dictionary
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import portable
-from lexanchor.training.settings import SkipGramSettings
+
+PAIRS = "pairs.json"
 
 
-def encode(job: Job) -> Plain:
+def encode(job: Job, corpus: str, text: TextSettings, lemmatizer: str | None, **options: Any) -> Plain:
     """Turn a corpus into token ids."""
-    corpus = read_corpus(
-        job.step.files["corpus"].path,
-        TextSettings(**job["text"], lemmatizer=job.lemmatizer()),
-        encoding=job["encoding"],
-        min_count=job["min_count"],
-        max_vocab=job["max_vocab"],
-        scratch=job.work,
-        callback=job.callback,
-    )
+    text = replace(text, lemmatizer=lemmatizer)
+    encoded = read_corpus(corpus, text, scratch=job.work, callback=job.running["callback"], **options)
     with writing(job.work / "corpus", "corpus", overwrite=True) as (draft, manifest):
-        manifest.update(write_corpus_part(draft, corpus))
-    return {"tokens": len(corpus.tokens), "words": len(corpus.counts)}
+        manifest.update(write_corpus_part(draft, encoded))
+    return {"tokens": len(encoded.tokens), "words": len(encoded.counts)}
 
 
-def read(job: Job) -> Plain:
+def read(job: Job, path: str, text: dict[str, Any], lemmatizer: str | None, **options: Any) -> Plain:
     """Turn the user's vectors into a folder that opens at once."""
-    vectors = read_vectors(job.step.files["vectors"].path, encoding=job["encoding"], max_vocab=job["max_vocab"])
-    text = replace(vectors.text, **job["text"])
-    if text.lemmatizer is None and job.lemmatizer() is not None:
-        text = portable(replace(text, lemmatizer=job.lemmatizer()), vectors.words)
-    save(replace(vectors, text=text), job.work / "vectors", overwrite=True)
+    vectors = read_vectors(path, **options)
+    declared = replace(vectors.text, **text)
+    if declared.lemmatizer is None and lemmatizer is not None:
+        declared = portable(replace(declared, lemmatizer=lemmatizer), vectors.words)
+    save(replace(vectors, text=declared), job.work / "vectors", overwrite=True)
     return {"words": len(vectors)}
 
 
-def embed_corpus(job: Job) -> Plain:
+def embed_corpus(job: Job, corpus: Path, **options: Any) -> Plain:
     """Train one language on its own."""
     if not (job.work / "vectors").exists():
-        embed(job.corpus("corpus"), SkipGramSettings(**job["skipgram"]), **job.resumable("vectors"))
+        embed(_corpus(corpus), **options, **job.resumable("vectors"))
     return {}
 
 
-def map_pair(job: Job) -> Plain:
+def map_pair(job: Job, source: Path, target: Path, **options: Any) -> Plain:
     """Map finished vectors."""
-    source, target = job.vectors("source"), job.vectors("target")
-    model = map_vectors(
-        source,
-        target,
-        job["method"],
-        init=job["init"],
-        dictionary=job.file("dictionary"),
-        self_learning=job["self_learning"],
-        settings=job["settings"],
-        search_vocab=max(len(source), len(target)),
-        rerank=job["rerank"],
-        device=job.device,
-        **job.running(),
-    )
-    return _kept(job, model)
+    x, z = load_vectors(source / "vectors"), load_vectors(target / "vectors")
+    return _kept(job, map_vectors(x, z, search_vocab=max(len(x), len(z)), **options, **job.running))
 
 
-def induce(job: Job) -> Plain:
+def induce(job: Job, model: Path) -> Plain:
     """Induce the dictionary that anchoring starts from, in a mapping's space."""
-    model = job.model()
+    mapped = load_model(model / "model")
     source, target = (
         replace(side, matrix=transform.apply(side.matrix), outputs=None)
-        for side, transform in zip(model.sides(), model.transforms(), strict=True)
+        for side, transform in zip(mapped.sides(), mapped.transforms(), strict=True)
     )
-    dictionary = induce_dictionary(source, target, threads=job.threads, device=job.device)
-    write_seed(job.work / "pairs.json", dictionary)
+    dictionary = induce_dictionary(source, target, threads=job.running["threads"], device=job.running["device"])
+    write_seed(job.work / PAIRS, dictionary)
     return {"pairs": len(dictionary)}
 
 
-def train_pair(job: Job) -> Plain:
-    """Run a recipe."""
-    mapped = "mapped" in job.step.inputs
-    output = "trained" if mapped else "model"
+def train_pair(
+    job: Job, source: Path, target: Path, dictionary: str | None, mapped: Path | None = None, **options: Any
+) -> Plain:
+    """Run a recipe, on the target's vectors or corpus."""
+    output = "model" if mapped is None else ".trained"
     if not (job.work / output).exists():
-        seeds = [job.file("dictionary"), read_seed(job.folder("mapped") / "pairs.json") if mapped else None]
-        train(
-            job.corpus("source"),
-            job.vectors("vectors") if "vectors" in job.step.inputs else job.corpus("target"),
-            RecipeSettings(**job["settings"]),
-            dictionary=[each for each in seeds if each is not None],
-            monitor=job.file("monitor"),
-            **job.resumable(output),
-        )
+        seeds = [each for each in (dictionary, mapped and read_seed(mapped / PAIRS)) if each is not None]
+        other = load_vectors(target / "vectors") if (target / "vectors").exists() else _corpus(target)
+        train(_corpus(source), other, dictionary=seeds, **options, **job.resumable(output))
     model = load_model(job.work / output)
-    if not mapped:
+    if mapped is None:
         return _summary(model)
     # The mapping's pairs are guesses, and must not pass for a seed that the user gave.
-    return _kept(job, replace(model, seed=job.dictionary("dictionary"), settings={**model.settings, "init": "mapping"}))
+    return _kept(job, replace(model, seed=as_dictionary(dictionary), settings={**model.settings, "init": "mapping"}))
 
 
 def alignment_status(model: Alignment) -> Plain:
@@ -111,8 +89,13 @@ def alignment_status(model: Alignment) -> Plain:
     return {"failed_to_align": model.diagnosis is not None and model.diagnosis.failed}
 
 
+def _corpus(step: Path) -> Corpus:
+    with reading(step / "corpus") as (folder, manifest):
+        return read_corpus_part(folder, manifest)
+
+
 def _kept(job: Job, model: Alignment) -> Plain:
-    save(model, job.work / "model", overwrite=True, threads=thread_count(job.threads))
+    save(model, job.work / "model", overwrite=True, threads=job.running["threads"])
     return _summary(model)
 
 

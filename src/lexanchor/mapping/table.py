@@ -20,6 +20,7 @@ class MappingMethod:
         seeds: Whether it needs seed pairs, can do without, or takes none.
         self_learning: When it induces new dictionaries by default. "never" also refuses to be asked.
         unseeded: The method that stands in for this one when there is no seed.
+        has_pivot: Whether its models have a `pivot_transform`, into the space of the untouched target.
     """
 
     module: str
@@ -28,6 +29,7 @@ class MappingMethod:
     seeds: Literal["needed", "optional", "refused"] = "needed"
     self_learning: Literal["never", "unless supervised", "always"] = "never"
     unseeded: "MappingMethod | None" = None
+    has_pivot: bool = True
 
     @property
     def function(self) -> Callable[..., object]:
@@ -44,7 +46,9 @@ _ADVERSARIAL = MappingMethod("lexanchor.mapping.adversarial", "adversarial", "Ad
 
 METHODS = {
     "procrustes": MappingMethod("lexanchor.mapping.procrustes", "procrustes", "ProcrustesSettings"),
-    "vecmap": MappingMethod("lexanchor.mapping.vecmap", "vecmap", "VecMapSettings", "optional", "unless supervised"),
+    "vecmap": MappingMethod(
+        "lexanchor.mapping.vecmap", "vecmap", "VecMapSettings", "optional", "unless supervised", has_pivot=False
+    ),
     "muse": MappingMethod("lexanchor.mapping.muse", "muse", "MuseSettings", "optional", "always", _ADVERSARIAL),
     "rcsls": MappingMethod("lexanchor.mapping.rcsls", "rcsls", "RcslsSettings"),
     "icp": MappingMethod("lexanchor.mapping.icp", "icp", "IcpSettings", "refused", "always"),
