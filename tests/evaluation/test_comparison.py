@@ -68,9 +68,15 @@ def test_identical_systems(save, runs):
 
 def test_repeats_of_one_run_prove_little(save):
     a, b = save("a.tsv", from_hits([1, 1])), save("b.tsv", from_hits([1, 0]))
-    with pytest.warns(InputWarning, match="too narrow"):
-        result = lexanchor.compare([a, a], [b, b])
+    result = lexanchor.compare([a, a], [b, b])
     assert (result.test, result.p_value) == ("sign test", 0.5)
+
+
+def test_the_interval_of_a_few_runs_holds_zero_where_the_test_finds_nothing(save):
+    a, b, c = (save(f"{right}.tsv", from_hits([1] * right + [0] * (10 - right))) for right in (8, 6, 5))
+    result = lexanchor.compare([a, b], [c, c])
+    assert result.p_value > 0.05
+    assert result.interval == pytest.approx((20 - 127.06, 20 + 127.06), abs=0.01)  # t is 12.706, and the error 10
 
 
 @given(st.lists(st.sampled_from([-100.0, 0.0, 100.0]), min_size=1, max_size=40))

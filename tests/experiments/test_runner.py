@@ -295,7 +295,9 @@ def test_lemmatisation_is_averaged_and_paired_over_seeds(warm):
     assert {run["words"] for run in results.runs if run["table"] != "main"} == {len(GOLD) - 100 - 20}
     (means,), (test,) = (read_csv(results.folder / f"{name}.csv") for name in ("lemmas", "test"))
     assert float(means["xx→yy pre"]) == pytest.approx(pre.mean(), abs=0.01)
-    assert pre.min() - 0.01 <= float(means["xx→yy pre low"]) < float(means["xx→yy pre high"]) <= pre.max() + 0.01
+    margin = 4.303 * pre.std(ddof=1) / 3**0.5  # Student's t for three seeds
+    ends = [float(means[f"xx→yy pre {end}"]) for end in ("low", "high")]
+    assert ends == pytest.approx([pre.mean() - margin, pre.mean() + margin], abs=0.01)
     assert float(test["xx→yy"]) == pytest.approx((pre - post).mean(), abs=0.01)
     assert results.runs[-1]["over"] == "runs"
 

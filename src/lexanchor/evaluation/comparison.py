@@ -18,14 +18,13 @@ from lexanchor.core.version import __version__
 from lexanchor.evaluation.bli import Evaluation
 from lexanchor.evaluation.error_analysis import CATEGORIES, INFLECTION, Disagreement, categorize, write_disagreements
 from lexanchor.evaluation.predictions import Prediction, Run, read_run
-from lexanchor.evaluation.significance import RESAMPLES, bootstrap_interval, over_runs, over_words
+from lexanchor.evaluation.significance import RESAMPLES, bootstrap_interval, interval_over_runs, over_runs, over_words
 from lexanchor.formats.outputs import MANIFEST
 from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name, load_lemmatizer
 
 System: TypeAlias = Evaluation | PathLike | Sequence[Evaluation | PathLike]
 
 _TABLE_NAME = re.compile(r"[^.~].*\.(tsv|csv|txt|xlsx)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
-_ENOUGH_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Comparison:
         a: A's score on the compared words, averaged over its runs.
         b: The same for B.
         difference: A minus B.
-        interval: The 95% bootstrap interval of the difference.
+        interval: The 95% interval of the difference: the bootstrap's, or Student's for two to four runs.
         p_value: Two-sided.
         test: The name of the paired test.
         over: What was paired and resampled: "words" or "runs".
@@ -130,7 +129,7 @@ def compare(
         a=float(hits_a.mean()),
         b=float(hits_b.mean()),
         difference=float(differences.mean()),
-        interval=bootstrap_interval(differences, seed),
+        interval=(bootstrap_interval if count == 1 else interval_over_runs)(differences, seed),
         p_value=verdict.p_value,
         test=verdict.test,
         over="words" if count == 1 else "runs",
@@ -219,8 +218,6 @@ def _warn_of_limits(runs: Sequence[Run], seen: int, failed: Sequence[str]) -> No
             "Some runs were judged on lemmas and others on forms. Unless the gold translations are lemmas already, "
             "that favours the former; --lemmatize-output on both sides judges them alike."
         )
-    if 1 < len(runs) // 2 < _ENOUGH_RUNS:
-        warn(f"A bootstrap interval over {len(runs) // 2} runs is too narrow. Use at least {_ENOUGH_RUNS} a side.")
 
 
 def _disagreements(words: Mapping[str, Sequence[Prediction]], count: int, text: TextSettings) -> Iterator[Disagreement]:

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from scipy import stats
 
 RESAMPLES = 1000
+# Resampling fewer runs gives far too narrow an interval: that of two misses half the time.
+BOOTSTRAP_FROM_RUNS = 5
 _VALUES_AT_ONCE = 1 << 22
 
 
@@ -29,6 +31,14 @@ def bootstrap_interval(values: NDArray[np.float64], seed: int = 0) -> tuple[floa
         method="percentile",
         rng=np.random.default_rng(seed),
     ).confidence_interval
+    return float(low), float(high)
+
+
+def interval_over_runs(values: NDArray[np.float64], seed: int = 0) -> tuple[float, float]:
+    """Return the 95% interval of the mean of (runs,) values: the bootstrap's, or Student's for only a few."""
+    if len(values) >= BOOTSTRAP_FROM_RUNS or _constant(values):
+        return bootstrap_interval(values, seed)
+    low, high = stats.ttest_1samp(values, 0).confidence_interval()
     return float(low), float(high)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexanchor.evaluation.significance import RESAMPLES, bootstrap_interval
+from lexanchor.evaluation.significance import BOOTSTRAP_FROM_RUNS, RESAMPLES, interval_over_runs
 from lexanchor.experiments.cache import Outcome
 from lexanchor.experiments.grids import Grid, Slot
 from lexanchor.experiments.steps import Step
@@ -126,7 +126,7 @@ class Figures:
         return self._mean([fmean(same_seed) for same_seed in zip(*map(self._scores, slots), strict=True)], False)
 
     def _mean(self, by_seed: Sequence[float], diverged: bool) -> Cell:
-        interval = bootstrap_interval(np.array(by_seed, float)) if len(by_seed) > 1 else None
+        interval = interval_over_runs(np.array(by_seed, float)) if len(by_seed) > 1 else None
         return Cell(fmean(by_seed), interval=interval, diverged=diverged)
 
     def _diverged(self, slot: Slot) -> bool:
@@ -138,7 +138,8 @@ class Figures:
 
     def _notes(self, cells: Sequence[Cell]) -> list[str]:
         table, seeds = self._table, len(self._table.seeds)
-        interval = f"a 95% interval from {RESAMPLES:,} bootstrap resamples"
+        method = "Student's t" if 1 < seeds < BOOTSTRAP_FROM_RUNS else f"{RESAMPLES:,} bootstrap resamples"
+        interval = f"a 95% interval from {method}"
         if table.kind == "lemma-test":
             test = f"paired t-test over {seeds} seeds" if seeds > 1 else "exact McNemar test over words"
             notes = [f"P@1 of pre-alignment minus post-retrieval lemmatisation, in points, with {interval}."]
@@ -151,6 +152,8 @@ class Figures:
             "The test pairs are lemmatised.": table.lemmatize_test,
             "An asterisk marks divergence: a P@1 under 5% in lexicon induction.": any(c.diverged for c in cells),
             "A double dagger marks a model that failed to align the languages.": any(c.failed for c in cells),
-            "A dagger marks a test over words, since the seeds changed nothing.": any(c.dagger for c in cells),
+            "A dagger marks a test and bootstrap over words, as the seeds changed nothing.": any(
+                c.dagger for c in cells
+            ),
         }
         return [*notes, *(note for note, wanted in extras.items() if wanted)]
