@@ -1,7 +1,8 @@
 """Accuracy of the default lemmatisers on Universal Dependencies test sections, beside the bare libraries.
 
 The score is the per cent of distinct lower-cased alphabetic nouns, verbs, adjectives and adverbs whose output is one
-of the word's gold lemmas, ignoring case and the marks # _ = +.
+of the word's gold lemmas, ignoring case and the marks # _ = +. Treebanks leave the prefix ne- off a negated
+word's lemma; for all but verbs, the lemma with it is right too.
 """
 
 import argparse
@@ -26,6 +27,8 @@ def read_gold(path):
         for cells in (line.split("\t") for line in lines):
             if len(cells) == 10 and cells[3] in ("NOUN", "VERB", "ADJ", "ADV") and cells[1].isalpha():
                 gold.setdefault(cells[1].lower(), set()).add(bare(cells[2]))
+                if "Polarity=Neg" in cells[5] and cells[3] != "VERB" and cells[1].lower().startswith("ne"):
+                    gold[cells[1].lower()].add("ne" + bare(cells[2]))
     return gold
 
 

@@ -10,6 +10,9 @@ _NEGATIONS = ("ne", "nie", "не", "un", "in", "im", "non", "eba", "epä")
 # Treebanks and morphological analysers put these between the parts of a compound.
 _COMPOUND_MARK = re.compile(r"(?<=[^\W\d_])[#_=+|*](?=[^\W\d_])")
 _STEM_LETTERS = 3
+# In Czech: the negation, after any mark of the superlative; and the end of an infinitive.
+_NEGATED = re.compile(r"(?:nej)?ne(.+)")
+_INFINITIVE = re.compile(r"(?<!os)t$|ci$")
 
 
 def guarded(lemmatize: Callable[[str], str | None]) -> Callable[[str], str]:
@@ -34,6 +37,18 @@ def repair(word: str, lemma: str) -> str:
     if not lemma or lemma == folded:
         return word
     return lemma if word == folded else _in_case_of(word, lemma)
+
+
+def with_negation(word: str, lemma: str) -> str:
+    """Give a Czech lemma back the negation of its word. A verb's is only inflection, and stays off.
+
+    Czech treebanks, and so the lemmatisers, take "nebezpečný" (dangerous) for a form of "bezpečný" (safe).
+    """
+    word, folded = word.lower(), lemma.lower()
+    if (negated := _NEGATED.match(word)) is None or _INFINITIVE.search(folded):
+        return lemma
+    dropped = shared_prefix(negated[1], folded) > shared_prefix(f"ne{negated[1]}", folded)
+    return f"ne{folded}" if dropped and shared_prefix(negated[1], folded) >= 2 else lemma
 
 
 def shared_prefix(first: str, second: str) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from lexanchor.core.errors import InputError, import_extra
+from lexanchor.text.lemma_guards import with_negation
 
 # None means that the word is unknown.
 RawLemmatizer: TypeAlias = Callable[[str], str | None]
@@ -56,7 +57,8 @@ def load_library(library: str, language: str) -> RawLemmatizer:
     def words_only(word: str) -> str | None:
         # Suffix rules would rewrite numbers, codes and punctuation too.
         is_word = word.isalpha() or (any(map(str.isalpha, word)) and not any(map(str.isdigit, word)))
-        return lemmatize(word) if is_word else None
+        lemma = lemmatize(word) if is_word else None
+        return with_negation(word, lemma) if lemma and language == "cs" else lemma
 
     return words_only
 
