@@ -78,7 +78,9 @@ class Encoder:
         return encoded_words((source, target), chosen, _reduced(x, z), run)
 
 
-def encoded_words(sides: tuple[Vocabulary, Vocabulary], chosen: list[Ints], vectors: list[Floats], run: Run) -> EncodedWords:
+def encoded_words(
+    sides: tuple[Vocabulary, Vocabulary], chosen: list[Ints], vectors: list[Floats], run: Run
+) -> EncodedWords:
     """Return the scorer for the `vectors` of each side's `chosen` rows."""
     graph = candidate_graph(vectors[0], vectors[1], _PROPOSED, no_pairs(), run)
     pairs = np.column_stack([chosen[0][graph.sources.words], chosen[1][graph.targets.words]])

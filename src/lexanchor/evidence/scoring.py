@@ -83,6 +83,12 @@ class ScoredGraph:
         return self.graph.sources.is_best(self.shares[0]) & self.graph.targets.is_best(self.shares[1])
 
     @cached_property
+    def surest(self) -> Ints:
+        """The mutual edges, surest first."""
+        edges = np.flatnonzero(self.mutual)
+        return edges[np.argsort(-self.shares[0][edges] - self.shares[1][edges], kind="stable")]
+
+    @cached_property
     def agreement(self) -> float:
         """The share of frequent words for which the vectors and the other evidence, each alone, pick the same edge.
 
@@ -118,7 +124,7 @@ class Engine:
         Args:
             x: The source's vectors, from `blended`.
             z: The target's.
-            pairs: (n, 2), the dictionary so far. Both sides are whitened and re-weighted on it.
+            pairs: (n, 2), the dictionary so far, surest first. Both sides are whitened and re-weighted on it.
             depth: Neighbours for each word.
         """
         pairs = self.within(pairs)
@@ -130,7 +136,8 @@ class Engine:
         if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
             return x, z
         with threadpool_limits(self._run.threads):
-            to_x, to_z = reweighting_maps(x[pairs[:, 0]], z[pairs[:, 1]])
+            trust = trust_in(pairs)
+            to_x, to_z = reweighting_maps(x[pairs[:, 0]] * trust, z[pairs[:, 1]] * trust)
             return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
 
     def link(self, x: Floats, z: Floats, depth: int) -> CandidateGraph:
@@ -157,6 +164,13 @@ class Engine:
             scores += part
             parts[kind.name] = part.astype(np.float16)
         return ScoredGraph(graph, scores, parts, weights)
+
+
+def trust_in(pairs: Ints) -> Floats:
+    """Return (n, 1) factors for fitting a map on pairs that come surest first. Common words' vectors are surer too."""
+    return (np.linspace(1, 0, len(pairs), endpoint=False) * (1 + pairs[:, 0] / 1000) ** -0.25).astype(np.float32)[
+        :, None
+    ]
 
 
 def one_to_one(graph: CandidateGraph, pairs: Ints) -> Ints:

@@ -11,7 +11,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.retrieval.spelling import Strings, skeletons
+from lexanchor.retrieval.spelling import Strings, skeletons, sound_key
 from lexanchor.text.stems import lemma_function
 
 
@@ -52,6 +52,11 @@ class Vocabulary:
     def spellings(self) -> Strings:
         """The words in lower-case ASCII."""
         return skeletons(self.lowered)
+
+    @cached_property
+    def sounds(self) -> Strings:
+        """The spellings' consonants, roughly as they sound."""
+        return np.array(list(map(sound_key, self.spellings)), object)
 
     @cached_property
     def log_lengths(self) -> Floats:

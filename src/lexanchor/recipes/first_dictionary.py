@@ -43,7 +43,7 @@ def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors,
         for _ in range(_ROUNDS):
             rotated = unit_rows(x @ orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]]))
             scored = engine.score(rotated, z, pairs, _DEPTH)
-            pairs = scored.graph.pairs(scored.mutual)
+            pairs = scored.graph.pairs(scored.surest)
         return scored
 
     left, right = (Vectors(side.words[: engine.words], _principal(rows)) for side, rows in ((source, x), (target, z)))
@@ -52,7 +52,7 @@ def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors,
     picked = engine.within(np.concatenate([seed, *(kind.picks for kind in sources.kinds)]))
     starts = [pairs for pairs in (known_pairs(mapped.dictionary.pairs, left, right), picked) if len(pairs)]
     best = max(map(grown, starts), key=lambda scored: scored.agreement)
-    return best.graph.pairs(best.mutual)
+    return best.graph.pairs(best.surest)
 
 
 def _principal(rows: Floats) -> Floats:

@@ -11,7 +11,7 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.evidence.kinds import Sources, gather
 from lexanchor.evidence.reranker import reranked
-from lexanchor.evidence.scoring import Engine
+from lexanchor.evidence.scoring import Engine, trust_in
 from lexanchor.evidence.vocabulary import vocabulary_of
 from lexanchor.mapping.normalization import normalized_rows, normalizer
 from lexanchor.mapping.reweighting import reweighting_maps
@@ -85,7 +85,7 @@ def _inducer(task: Task, sources: Sources, target: Vectors) -> Callable[[Floats,
 
     def induce(source: Floats, pairs: Ints) -> Induced:
         scored = engine.score(engine.blended(0, source), z, pairs, _DEPTH)
-        return Induced(scored.graph.pairs(scored.mutual), scored.graph.cosines[scored.mutual])
+        return Induced(scored.graph.pairs(scored.surest), scored.graph.cosines[scored.surest])
 
     return induce
 
@@ -95,6 +95,8 @@ def reweighted(alignment: Alignment) -> Alignment:
     sides = alignment.sides()
     pairs = known_pairs(alignment.dictionary.pairs, *sides)
     centred = [normalizer(side.matrix, "center") for side in sides]
-    matrices = reweighting_maps(*(normalized_rows(sides[i].matrix, pairs[:, i], centred[i]) for i in (0, 1)))
+    matrices = reweighting_maps(
+        *(normalized_rows(sides[i].matrix, pairs[:, i], centred[i]) * trust_in(pairs) for i in (0, 1))
+    )
     source, target = (each.then(Multiply(matrix)) for each, matrix in zip(centred, matrices, strict=True))
     return replace(alignment, source_transform=source, target_transform=target)
