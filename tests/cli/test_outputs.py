@@ -17,6 +17,9 @@ def project(corpora, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("texts").mkdir()
     shutil.copy(corpora[0], "texts/es.txt")
+    for name in ("lem.tsv", "gold.html"):
+        Path(name).write_text("años\taño\n", "utf-8")
+    Path("link.tsv").hardlink_to("lem.tsv")
     vectors = Vectors(["año", "1", "2", "漢"], np.eye(4), np.full(4, 9), np.eye(4, dtype=np.float32))
     lexanchor.write_vectors(vectors, "es.vec")
     lexanchor.save(vectors, "en")
@@ -37,6 +40,14 @@ def contents():
         ("map es.vec en -o en", "part of the input"),
         ("apply model es.vec -o es.vec --max-vocab 1", "part of the input"),
         ("apply model es.vec -o model --format folder", "part of the input"),
+        ("lexicon model -o lem.tsv --lemmatize-output --lemmatizer lem.tsv", "part of the input"),
+        ("evaluate model lem.tsv --predictions lem.tsv", "part of the input"),
+        ("evaluate model lem.tsv --predictions link.tsv", "part of the input"),
+        ("compare lem.tsv lem.tsv --disagreements lem.tsv", "part of the input"),
+        ("report model -o gold.html --gold gold.html", "part of the input"),
+        ("report model -o gold.html --src-corpus gold.html", "part of the input"),
+        ("prepare texts -o texts/es.txt", "part of the input"),
+        ("rerank model -o model", "part of the input"),
         ("apply model es.vec -o model/source/words.json", "would damage"),
         ("lexicon model -o model/dictionary.tsv", "would damage"),
     ],

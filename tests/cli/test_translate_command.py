@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 import lexanchor
 from lexanchor import Alignment, Vectors
 from lexanchor.core.diagnosis import Diagnosis
+from lexanchor.core.verdicts import Verdicts
 
 MATRIX = np.random.default_rng(0).standard_normal((40, 16))
 SOURCE = Vectors(["montaña", "nueva york", "nueva", "york", *(f"s{row}" for row in range(36))], MATRIX)
@@ -85,3 +87,16 @@ def test_every_row_of_a_failed_model_says_so(translate):
 def test_an_absurd_number_of_candidates_gives_all_or_an_error(translate):
     assert len(rows(translate("montaña", "-k", sys.maxsize))) == 40
     assert "k must be from 1 to" in translate("montaña", "-k", 10**400).stderr
+
+
+def test_the_library_warns_of_a_failed_model_too(alignment):
+    with pytest.warns(lexanchor.InputWarning, match="failed to align"):
+        lexanchor.translate(replace(alignment, diagnosis=Diagnosis("failed")), ["montaña"])
+
+
+def test_explain_names_the_reasons_and_a_kept_pair(translate, cli, alignment, tmp_path):
+    ((word, translation, _, why),) = rows(translate("montaña", "--explain"))
+    assert (word, translation) == ("montaña", "mountain")
+    assert re.fullmatch(r"([a-z ]+ [-+]\d+\.\d(, |$))+", why)
+    lexanchor.save(replace(alignment, verdicts=Verdicts([("montaña", "high hill")], kept=True)), tmp_path / "kept")
+    assert rows(cli("translate", tmp_path / "kept", "montaña", "--explain")) == [("montaña", "high hill", True, "kept")]

@@ -265,3 +265,10 @@ def test_command(cli, tmp_path):
     assert "part of the input" in cli(*command[:-1], tmp_path / "gold.txt", "--overwrite").stderr
     assert "part of the input" in cli(*command, "--overwrite", "--lemmatize-output", "--lemmatizer", command[-1]).stderr
     assert "--lemmatize-output" in cli(*command, "--overwrite", "--lemmatizer", "simplemma").stderr
+
+
+def test_swapped_gold_is_refused_where_each_vocabulary_holds_the_other():
+    spanish, english = ([f"{prefix}{row}" for row in range(100)] for prefix in "st")
+    model = Alignment(*(Vectors(words, np.eye(200)) for words in (spanish + english, english + spanish)))
+    with pytest.raises(InputError, match="swapped"):
+        lexanchor.evaluate(model, Dictionary(list(zip(english, spanish, strict=True))))

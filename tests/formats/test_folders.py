@@ -134,3 +134,36 @@ def test_a_model_of_format_1_opens_whole():
     for retrieval in ("csls", "rerank"):
         entries = lexanchor.translate(model, ["Ríos", "sol", "mar"], retrieval=retrieval)
         assert [entry.candidates[0].word for entry in entries] == ["river", "sun", "the sea"]
+
+
+def flip_the_middle(file):
+    with file.open("r+b") as handle:
+        handle.seek(file.stat().st_size // 2)
+        byte = handle.read(1)[0]
+        handle.seek(-1, 1)
+        handle.write(bytes([byte ^ 1]))
+
+
+def test_a_bit_flipped_in_the_middle_of_a_large_matrix_is_refused_when_it_is_used(tmp_path):
+    lexanchor.save(Vectors(list(map(str, range(9000))), np.ones((9000, 1000))), tmp_path / "large")
+    flip_the_middle(tmp_path / "large/matrix.npy")
+    vectors = lexanchor.load(tmp_path / "large")
+    for used in (vectors, vectors.head(5)):
+        with pytest.raises(InputError, match=r"large is damaged: matrix\.npy"):
+            used.matrix.sum()
+
+
+def test_a_look_up_checks_the_arrays_that_it_reads_and_no_others(folder, monkeypatch):
+    monkeypatch.setattr("lexanchor.formats.folders.checksums._BLOCK", 16)
+    flip_the_middle(folder / "arrays/forward-candidates.npy")
+    model = lexanchor.load(folder)
+    assert lexanchor.translate(model, ["7"], reverse=True, retrieval="csls")[0].candidates
+    with pytest.raises(InputError, match=r"forward-candidates\.npy"):
+        lexanchor.translate(model, ["7"], retrieval="csls")
+
+
+def test_a_changed_setting_in_the_manifest_is_refused(folder):
+    manifest = folder / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"search_vocab": 70', '"search_vocab": 71'))
+    with pytest.raises(InputError, match=r"manifest\.json is changed"):
+        lexanchor.load(folder)

@@ -145,3 +145,14 @@ def test_the_picture_is_of_the_transformed_vectors(model_of, reverse):
     for word, translation in pairs:
         assert word.word[1:] == translation.word[1:]
         assert (word.x, word.y) == pytest.approx((translation.x, translation.y), abs=0.01)
+
+
+def test_a_corpus_gives_examples_to_a_model_that_has_none(cli, model_of, tmp_path):
+    lexanchor.save(model_of(PAIRS), tmp_path / "model")
+    (tmp_path / "es.txt").write_text("Hoy el río baja muy lleno.\n", "latin-1")
+    options = ("--src-corpus", tmp_path / "es.txt", "--encoding", "latin-1", "--reverse")
+    assert cli("report", tmp_path / "model", "-o", tmp_path / "page.html", *options).status == 0
+    assert [side["sentences"] for side in embedded(tmp_path / "page.html")["sides"]] == [
+        [],
+        ["Hoy el río baja muy lleno."],
+    ]

@@ -52,7 +52,9 @@ def test_vocabulary_and_ids_equal_a_plain_count(lines, min_count, max_vocab, siz
     counts = {word: count for word, count in counts if count >= min_count}
     with block_size(size):
         corpus = encode_lines(map(" ".join, lines), min_count=min_count, max_vocab=max_vocab)
-    assert list(corpus.counts.items()) == list(counts.items())
+    assert corpus.counts == counts
+    repeated = [word for word in counts if counts[word] > 1]
+    assert corpus.words[: len(repeated)] == repeated
     assert pieces(corpus) == [kept for line in lines if (kept := " ".join(word for word in line if word in counts))]
 
 
@@ -120,7 +122,7 @@ def test_each_distinct_word_is_lemmatised_once_and_the_settings_remember_it():
 def test_the_token_limit_is_exact():
     longest = "x" * MAX_TOKEN_CHARACTERS
     with block_size(30_000):
-        assert encode_lines([f"a {longest} b"], min_count=1).words == ["a", longest, "b"]
+        assert pieces(encode_lines([f"a {longest} b"], min_count=1)) == [f"a {longest} b"]
     with pytest.raises(InputError, match="100,000 characters"):
         encode_lines([f"a {longest}x b"], min_count=1)
 

@@ -117,7 +117,7 @@ def test_ctrl_c_and_kill_in_a_real_process(corpora, tmp_path):
 def test_joint_align_resumes_too(corpora, tmp_path, monkeypatch):
     pytest.importorskip("gensim", reason="needs the 'joint-align' extra")
     monkeypatch.setattr("lexanchor.training.joint._SHARD_TOKENS", 50_000)
-    monkeypatch.setattr("lexanchor.recipes.train.JointAlignSettings", lambda: JointAlignSettings(buckets=5000))
+    monkeypatch.setattr("lexanchor.recipes.joint_align.JointAlignSettings", lambda: JointAlignSettings(buckets=5000))
     settings = TrainSettings(recipe="joint-align", dim=16, window=1, epochs=2)
     unbroken = lexanchor.train(*corpora, settings, threads=1)
     interrupt_after_each_save(monkeypatch, 2)

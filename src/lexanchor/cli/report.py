@@ -21,6 +21,10 @@ def report(
     headwords: Annotated[int, Option(min=1, help="How many of the most frequent words to list.")] = 5000,
     k: options.CandidateCount = 3,
     reverse: options.Reverse = False,
+    src_corpus: Annotated[
+        Path | None, Option(help="Text for the source's examples, if the model was mapped or trained elsewhere.")
+    ] = None,
+    tgt_corpus: Annotated[Path | None, Option(help="The same for the target.")] = None,
     encoding: options.Encoding = "utf-8",
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -34,6 +38,8 @@ def report(
             headwords=headwords,
             k=k,
             reverse=reverse,
+            src_corpus=src_corpus,
+            tgt_corpus=tgt_corpus,
             encoding=encoding,
             overwrite=overwrite,
             callback=callback,

@@ -14,7 +14,6 @@ from lexanchor.cli import options
 from lexanchor.cli.console import stderr
 from lexanchor.core.checks import check_integer
 from lexanchor.core.entries import Entry
-from lexanchor.core.failure import warn_if_failed
 from lexanchor.formats.folders.models import load_model
 
 
@@ -39,7 +38,7 @@ def translate(
     """Translate words. When piped, print source, translation and score, tab-separated."""
     check_integer("k", k, 1, sys.maxsize)
     alignment = load_model(model)
-    failed = bool(warn_if_failed(alignment))
+    failed = bool(alignment.diagnosis and alignment.diagnosis.failed)
     guesses = guesses or sys.stdout.isatty()
     answered = False
     for lines in [words] if words else _typed_lines(encoding):
@@ -86,15 +85,15 @@ def print_entries(
             stderr.print(f"Not in the vocabulary: {entry.word}{hint}{guess}", style="yellow")
     if not sys.stdout.isatty():
         columns = 4 if guesses or failed or explain else 3
-        sys.stdout.writelines("\t".join(row[:columns]) + "\n" for row in _rows(entries, guesses, failed))
+        sys.stdout.writelines("\t".join(row[:columns]) + "\n" for row in _rows(entries, guesses, failed, explain))
     elif entries:
         table = Table("word", "translation", "score", "", box=None)
-        for row in _rows(entries, True, failed):
+        for row in _rows(entries, True, failed, explain):
             table.add_row(*row)
         Console(markup=False, emoji=False).print(table)
 
 
-def _rows(entries: Sequence[Entry], guesses: bool, failed: bool) -> Iterator[tuple[str, str, str, str]]:
+def _rows(entries: Sequence[Entry], guesses: bool, failed: bool, explain: bool) -> Iterator[tuple[str, str, str, str]]:
     """Yield word, translation, score and note; at least once for each entry."""
     for entry in entries:
         shown = entry.candidates if guesses or not entry.fallback else ()
@@ -104,7 +103,7 @@ def _rows(entries: Sequence[Entry], guesses: bool, failed: bool) -> Iterator[tup
             yield entry.word, "", "", note
         for candidate in shown:
             why = ", ".join(f"{name} {odds:+.1f}" for name, odds in candidate.reasons.items())
-            kept = "kept" if why and candidate.accepted else ""
+            kept = "kept" if explain and candidate.accepted else ""
             yield entry.word, candidate.word, f"{candidate.score:.4f}", "; ".join(filter(None, (note, kept, why)))
 
 

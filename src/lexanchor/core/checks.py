@@ -19,7 +19,7 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
 
 def check_number(name: str, value: float | None, least: float, most: float = math.inf) -> None:
     """Refuse anything but a finite number from `least` to `most`. None means unset, and passes."""
-    if value is not None and not (isinstance(value, Real) and least <= value <= most and math.isfinite(value)):
+    if value is not None and not (isinstance(value, Real) and least <= value <= most and abs(value) < math.inf):
         allowed = f"at least {least}" if most == math.inf else f"from {least} to {most}"
         raise InputError(f"{name} must be {allowed}, not {value!r}.")
 

@@ -9,7 +9,6 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.entries import Entry, Retrieval
 from lexanchor.core.errors import InputError, warn
-from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import PathLike
 from lexanchor.core.version import __version__
@@ -18,6 +17,7 @@ from lexanchor.evaluation.gold import GoldWord, Side, fold, group_gold, without_
 from lexanchor.evaluation.predictions import Prediction, Run, write_run
 from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.lexicon.translate import output_lemmatizer, resolve_retrieval, translate
+from lexanchor.retrieval.seed_checks import check_languages
 from lexanchor.text.lemmatizers import lemmatizer_name
 
 DEPTH = 10
@@ -103,7 +103,7 @@ def evaluate(
         lemmatizer: The lemmatiser for `lemmatize_output`; by default the best for the language.
 
     Raises:
-        InputError: If no word of the gold dictionary is covered, or its columns are swapped.
+        InputError: If no word of the gold dictionary is covered, or its columns are swapped or in another language.
     """
     pairs = _gold_pairs(gold, no_identical)
     retrieval = resolve_retrieval(alignment, retrieval)
@@ -113,8 +113,9 @@ def evaluate(
     target = Side(target_vectors, alignment.search_vocab, lemmatize)
     words = group_gold(pairs, source, target)
     _check_coverage(words, pairs, source, target)
+    check_languages(pairs, source_vectors, target_vectors)
     seen = _seen_words(words, alignment, reverse, source)
-    failed = bool(warn_if_failed(alignment))
+    failed = bool(alignment.diagnosis and alignment.diagnosis.failed)
 
     entries = translate(
         alignment,

@@ -105,7 +105,7 @@ def read_run(path: PathLike) -> Run:
 
 
 def _rows(path: PathLike) -> list[Row]:
-    rows, _ = read_table(path)
+    rows = read_table(path).rows
     return [Row(line, [cell.strip(" ") for cell in cells]) for line, cells in rows if any(cells)]
 
 

@@ -12,6 +12,7 @@ from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.entries import Candidate, Entry, Retrieval
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.vectors import Vectors
 from lexanchor.lexicon.fallback import StandIn, StandIns
@@ -138,7 +139,7 @@ def translate(
 ) -> list[Entry]:
     """Return an entry for each word, in order. An unknown word's entry says so, and may have no candidates.
 
-    The model's kept pairs come first, and its rejected ones are left out.
+    The model's kept pairs come first, and its rejected ones are left out. A failed model brings a warning.
 
     Args:
         alignment: The model.
@@ -173,6 +174,7 @@ def translate(
             f"{len(asked):,} words with -k {k} make {wanted:,} candidates, past the limit of {MAX_CANDIDATES:,}. "
             "Lower -k, or ask for fewer words."
         )
+    warn_if_failed(alignment)
     for start in range(0, len(asked), _BATCH):
         callback(Progress("Translating", start, len(asked)))
         found |= search.candidates(dict(asked[start : start + _BATCH]))

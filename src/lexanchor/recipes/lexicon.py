@@ -56,7 +56,6 @@ def build_lexicon(
         )
     searchable = alignment.sides(reverse)[0].words[: alignment.search_vocab]
     words = [word for word in searchable if any(map(str.isalnum, word))][:headwords]
-    _warn_of_failure(alignment)
     entries = translate(
         alignment,
         words,
@@ -97,11 +96,6 @@ def with_review(entries: Sequence[Entry], alignment: Alignment | None, reverse: 
         found.setdefault(pair, Remark(pair, ACCEPT))
     diagnosis = None if alignment is None else alignment.diagnosis
     return Lexicon(entries, found, reverse, diagnosis.summary if diagnosis and diagnosis.failed else "")
-
-
-def _warn_of_failure(alignment: Alignment) -> None:
-    if alignment.diagnosis and alignment.diagnosis.failed:
-        warn(f"{alignment.diagnosis.summary} {alignment.diagnosis.advice}".strip())
 
 
 def _confident(entries: list[Entry], least: float) -> list[Entry]:

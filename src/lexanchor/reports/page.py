@@ -1,5 +1,6 @@
 """The review page: one HTML file that needs nothing else."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -10,6 +11,7 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
 from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
 from lexanchor.core.version import __version__
 from lexanchor.evaluation.bli import evaluate
 from lexanchor.formats.dictionaries.files import as_dictionary
@@ -19,6 +21,8 @@ from lexanchor.recipes.lexicon import build_lexicon
 from lexanchor.reports import projection
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.review_data import review_data
+from lexanchor.text.encode import read_corpus
+from lexanchor.text.sources import Paths
 
 
 @spares_inputs
@@ -30,6 +34,8 @@ def report(
     headwords: int | None = 5000,
     k: int = 3,
     reverse: bool = False,
+    src_corpus: Paths | None = None,
+    tgt_corpus: Paths | None = None,
     encoding: str = "utf-8",
     overwrite: bool = False,
     callback: Callback = ignore,
@@ -44,7 +50,9 @@ def report(
         headwords: How many of the most frequent words to list; None takes every searchable one.
         k: Candidates for each word.
         reverse: Take the headwords from the target language.
-        encoding: Of the gold file.
+        src_corpus: Text to take the source's examples from, for a model that was mapped, or trained elsewhere.
+        tgt_corpus: The same for the target.
+        encoding: Of the gold file and the corpora.
         overwrite: Replace an existing file.
         callback: Receives progress.
     """
@@ -54,6 +62,12 @@ def report(
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write a page as {Path(path).name}. End the name with .html, so that it opens.")
     scores = None if gold is None else evaluate(alignment, as_dictionary(gold, encoding), reverse=reverse)
+    # Only for showing: other vectors would cost the model its stored search spaces.
+    quoting = replace(
+        alignment,
+        source=_with_examples(alignment.source, src_corpus, encoding, callback),
+        target=_with_examples(alignment.target, tgt_corpus, encoding, callback),
+    )
     entries = build_lexicon(alignment, k=k, headwords=headwords, reverse=reverse, callback=callback)
 
     callback(Progress("Drawing the page", 0, 1))
@@ -61,9 +75,9 @@ def report(
     roles = ("target", "source") if reverse else ("source", "target")
     page = _template().render(
         alignment=alignment,
-        sides=alignment.sides(reverse),
+        sides=quoting.sides(reverse),
         names=[side.text.language or role for side, role in zip(alignment.sides(reverse), roles, strict=True)],
-        data=review_data(alignment, entries, reverse),
+        data=review_data(quoting, entries, reverse),
         has_confidence=any(each.confidence is not None and not each.accepted for each in candidates),
         curves=learning_curves(alignment.history),
         picture=projection,
@@ -75,6 +89,13 @@ def report(
     with new_file(path, overwrite) as draft:
         draft.write_text(page, encoding="utf-8")
     callback(Progress("Drawing the page", 1, 1))
+
+
+def _with_examples(vectors: Vectors, corpus: Paths | None, encoding: str, callback: Callback) -> Vectors:
+    if corpus is None:
+        return vectors
+    read = read_corpus(corpus, vectors.text, encoding=encoding, min_count=1, callback=callback)
+    return replace(vectors, examples=read.examples)
 
 
 def _template() -> Template:

@@ -1,7 +1,8 @@
 """Streaming a corpus once into token ids on disk."""
 
 import tempfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import IO
 
@@ -67,7 +68,7 @@ def read_corpus(
             np.add.at(counts, ids, 1)
             examples.collect(tokens, ids, counts)
             token_file.write(ids.data)
-        kept = _vocabulary(counts, name, min_count, max_vocab)
+        kept = shuffled_singles(_vocabulary(counts, name, min_count, max_vocab), counts, table.words)
         renumbering = np.full(len(table.words), DROPPED, np.int32)
         renumbering[NEWLINE] = LINE_END
         renumbering[kept] = np.arange(len(kept))
@@ -107,6 +108,13 @@ def _vocabulary(counts: Ints, name: str, min_count: int, max_vocab: int | None) 
             f"{counts.max()}. Give more text, or lower --min-count."
         )
     return common[np.argsort(-counts[common], kind="stable")][:max_vocab] + FIRST_WORD
+
+
+def shuffled_singles(ids: Ints, counts: Ints, words: Sequence[str]) -> Ints:
+    """Reorder the words that occur once, which stand last. In order of appearance they would spell out the text."""
+    once = counts[ids] == 1
+    keys = [zlib.crc32(words[each].encode(errors="replace")) for each in ids[once].tolist()]
+    return np.concatenate([ids[~once], ids[once][np.argsort(keys, kind="stable")]])
 
 
 def _pack(token_file: IO[bytes], offset_file: IO[bytes], renumbering: NDArray[np.int32]) -> None:

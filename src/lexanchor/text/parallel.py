@@ -14,6 +14,7 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.formats.parallel.files import parallel_sources
 from lexanchor.text.blocks import BLOCK_CHARACTERS
+from lexanchor.text.encode import shuffled_singles
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 # A pair costs the product of its lengths, so one with more words on a side is linked in parts.
@@ -109,7 +110,7 @@ class _Side:
         self._blocks.clear()
         words = self._table.words
         counts = np.bincount(ids, minlength=len(words))
-        order = np.argsort(-counts[FIRST_WORD:], kind="stable") + FIRST_WORD
+        order = shuffled_singles(np.argsort(-counts[FIRST_WORD:], kind="stable") + FIRST_WORD, counts, words)
         renumbering = np.zeros(len(words), np.int32)
         renumbering[order] = np.arange(len(order))
         others = np.flatnonzero(ids < FIRST_WORD)

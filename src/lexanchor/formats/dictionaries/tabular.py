@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from lexanchor.core.dictionary import Dictionary, Pair, merge_notes
@@ -11,6 +11,7 @@ from lexanchor.core.types import PathLike
 from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT, Lexicon, Remark
 from lexanchor.formats.dictionaries.marks import WARNING_COLUMN, Review, checked_score
 from lexanchor.formats.dictionaries.rows import Columns, pair_columns
+from lexanchor.formats.tables.cells import Table
 from lexanchor.formats.tables.files import table_from, write_table
 
 MAX_WORD_SIZE = 10_000
@@ -25,8 +26,13 @@ def read_pairs(stream: BinaryIO, path: PathLike, encoding: str) -> Dictionary:
     if not columns.lines:
         raise InputError(f"{path} holds no word pairs. Put a word and its translation on each line.")
     review = Review(columns, path)
+    for index, line in enumerate(columns.lines if table.comments else ()):
+        if line in table.comments:
+            review.notes[index]["cell comment"] = table.comments[line]
     indices = list(review.marks) or range(len(columns.lines))
-    sides = [_words(columns, side, indices, table.separator is None, path) for side in ("source", "target")]
+    sides = [_words(columns, side, indices, path) for side in ("source", "target")]
+    for words in sides:
+        _check_not_converted(words, (columns.lines[index] for index in indices), table, bool(review.marks), path)
     if not review.is_word_list:
         _carry_added_rows(columns, review, path)
     notes = merge_notes(
@@ -75,7 +81,7 @@ def _carry_added_rows(columns: Columns, review: Review, path: PathLike) -> None:
         )
 
 
-def _words(columns: Columns, side: str, indices: Sequence[int], is_workbook: bool, path: PathLike) -> list[str]:
+def _words(columns: Columns, side: str, indices: Sequence[int], path: PathLike) -> list[str]:
     """Return one side's words at `indices`. They are checked as one text, which is many times quicker."""
     words = columns.sources if side == "source" else columns.targets
     words = words if len(indices) == len(words) else [words[index] for index in indices]
@@ -84,13 +90,20 @@ def _words(columns: Columns, side: str, indices: Sequence[int], is_workbook: boo
         for index, word in zip(indices, words, strict=True):
             if fault := _fault(word):
                 raise InputError(f"{path}, line {columns.lines[index]}: the {side} {fault}.")
-    converted = f"{_SPREADSHEET_ERROR}|{_DATE_OR_TIME}" if is_workbook else _SPREADSHEET_ERROR
-    if found := re.search(f"\n({converted})\n", text):
-        warn(
-            f"{path}, line {columns.lines[indices[words.index(found[1])]]}: a spreadsheet seems to have turned a "
-            f"word into {found[1]!r}. Format the column as text, and type such words again."
-        )
     return words if unicodedata.is_normalized("NFC", text) else list(map(_composed, words))
+
+
+def _check_not_converted(words: list[str], lines: Iterable[int], table: Table, marked: bool, path: PathLike) -> None:
+    """A seed merely loses such a pair, but a verdict would pass to a word that nobody wrote."""
+    converted = f"{_SPREADSHEET_ERROR}|{_DATE_OR_TIME}" if table.separator is None else _SPREADSHEET_ERROR
+    if found := re.search(f"\n({converted})\n", "\n".join(["", *words, ""])):
+        message = (
+            f"{path}, line {[*lines][words.index(found[1])]}: a spreadsheet seems to have turned a word into "
+            f"{found[1]!r}. Format the column as text and type such words again, or delete the row."
+        )
+        if marked:
+            raise InputError(message)
+        warn(message)
 
 
 def _fault(word: str) -> str | None:

@@ -1,7 +1,7 @@
 """Rows of cells, and keeping them as text where a spreadsheet would compute or convert them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 MAX_TABLE_SIZE = 1 << 28
@@ -28,10 +28,11 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The rows that are not blank, a header included, and their separator: None for a workbook."""
+    """The rows that are not blank, a header included; their separator, None for a workbook; and comments by line."""
 
     rows: Iterator[Row]
     separator: str | None
+    comments: Mapping[int, str] = {}
 
 
 def protect(text: str) -> str:

@@ -6,6 +6,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -28,15 +30,15 @@ def read_workbook(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
     """Read the one sheet that holds a table, as text."""
     import openpyxl
 
-    content = io.BytesIO(stream.read(MAX_TABLE_SIZE + 1))
+    content = io.BytesIO(b"".join(islice(iter(partial(stream.read, 1 << 20), b""), MAX_TABLE_SIZE >> 20)))
     try:
         with zipfile.ZipFile(content) as archive:
             _check_size(archive, path)
-            has_comments = any(re.match(r"xl/comments", name) for name in archive.namelist())
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
             book = openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
             sheets = {sheet.title: rows for sheet in book.worksheets if (rows := _sheet_rows(sheet, path))}
+            comments = {title: _comments(book[title], content) for title in sheets}
     except (MemoryError, InputError):
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -50,12 +52,10 @@ def read_workbook(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
             f"{path} has tables on {len(tables)} sheets, hidden ones included: {', '.join(map(repr, tables))}. "
             "Move the rows to one sheet, or save each sheet as a file of its own."
         )
-    rows = sheets.pop(next(iter(tables or sheets), ""), [])
+    rows = sheets.pop(chosen := next(iter(tables or sheets), ""), [])
     if sheets:
         warn(f"{path}: sheet {', '.join(map(repr, sheets))} has a single column, and is not read.")
-    if has_comments:
-        warn(f"{path}: comments on cells are not read. Copy any that you want to keep into a column.")
-    return Table(iter(rows), None)
+    return Table(iter(rows), None, comments.get(chosen, {}))
 
 
 def write_workbook(path: Path, rows: Iterable[Sequence[object]], choices: Mapping[str, Sequence[str]]) -> None:
@@ -135,6 +135,23 @@ def _sheet_rows(sheet: Any, path: PathLike) -> list[Row]:
         if any(texts):
             rows.append(Row(line, texts))
     return rows
+
+
+def _comments(sheet: Any, content: BinaryIO) -> dict[int, str]:
+    """Return the comments on each line's cells, which openpyxl reads only when it holds the whole book in memory."""
+    from openpyxl.comments.comment_sheet import CommentSheet
+    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.utils import coordinate_to_tuple
+    from openpyxl.xml.constants import COMMENTS_NS
+    from openpyxl.xml.functions import fromstring
+
+    found: dict[int, list[str]] = {}
+    with zipfile.ZipFile(content) as archive:
+        relations = get_rels_path(sheet._worksheet_path)
+        for part in get_dependents(archive, relations).find(COMMENTS_NS) if relations in archive.namelist() else ():
+            for cell, comment in CommentSheet.from_tree(fromstring(archive.read(part.target))).comments:
+                found.setdefault(coordinate_to_tuple(cell)[0], []).append(" ".join(comment.text.split()))
+    return {line: "; ".join(texts) for line, texts in found.items()}
 
 
 def _cell_text(cell: Any) -> str:
