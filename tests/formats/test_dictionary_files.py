@@ -187,3 +187,11 @@ def test_bars_inside_the_cells_of_a_csv_are_not_its_separator(tmp_path):
     path = tmp_path / "words.csv"
     path.write_text("source,target,notes\nsun,sol,noun|common\nmoon,luna,noun|rare\n")
     assert read_dictionary(path).pairs == [("sun", "sol"), ("moon", "luna")]
+
+
+@pytest.mark.parametrize("rest", ["máy bay;1;0,91;70", "máy;1;0,91;1\xa0200"])
+def test_one_space_in_each_row_does_not_hide_the_semicolons(read, rest):
+    rows = "".join(f"{word};{rest};accept\n" for word in ("plane", "jet", "craft"))
+    found = read(f"source;target;rank;score;Source Count;review\n{rows}")
+    assert found.pairs == [(word, rest.split(";")[0]) for word in ("plane", "jet", "craft")]
+    assert not found.notes

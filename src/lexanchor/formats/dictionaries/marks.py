@@ -94,7 +94,7 @@ class Review:
     def _holds_figures(self, column: int) -> bool:
         """Whether a column is the machine's, by its name or, in a table without names, by its numbers."""
         if self._columns.header.names:
-            return self._columns.name(column).lower() in _MACHINE_COLUMNS
+            return self._columns.name(column).lower().replace(" ", "_") in _MACHINE_COLUMNS
         return column != _REVIEW_PLACE and all(map(_NUMBER.fullmatch, self._columns.further[column].values()))
 
     def _holds_scores(self, column: int) -> bool:

@@ -24,7 +24,7 @@ Row = tuple[int, list[str]]
 
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Pair]:
     """Yield the rows. A header may name the columns; without one, two columns must hold text and the rest labels."""
-    with as_text(stream, reading.path, reading.encoding) as lines:
+    with as_text(stream, reading.path, reading.encoding) as lines, lines:
         rows = ((line, cells) for line, cells in _rows(lines, reading) if any(map(str.strip, cells)))
         sample = list(islice(rows, _SAMPLE_LINES))
         full = [at for at, (_, cells) in enumerate(sample) if sum(bool(cell.strip()) for cell in cells) > 1]

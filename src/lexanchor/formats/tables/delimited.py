@@ -20,6 +20,7 @@ MAX_LINES = 10_000_000
 _SEPARATORS = ("\t", "|||", ";", "|", ",", " -> ", " => ", "→", " = ", " - ", " – ", " — ", "::", "=", ":")
 _SAMPLE_LINES = 200
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_TWO_NUMBERS = re.compile(r"\s*\d+([.,:]\d+)+ +\d+([.,:]\d+)+\s*")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # Tab-separated word lists hold bare quotation marks as words, so only a well-formed cell counts as quoted.
 _OVER_LINES = r'"(?!\n)(?:[^"\t]|"")*+"'
@@ -100,8 +101,9 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _is_parted(line: str, separator: str) -> bool:
-    if separator != "\t" and len(words := line.split()) == 2 and all(separator in word[1:-1] for word in words):
-        return False  # such as "0,5 0,5"
+    words = line.split()
+    if separator != "\t" and len(words) == 2 and (words[0] == words[1] or _TWO_NUMBERS.fullmatch(line)):
+        return False  # a spaced pair, such as "a:b a:b" or "0,5 0.5"
     return sum(bool(cell.strip()) for cell in line.split(separator)) >= 2
 
 
