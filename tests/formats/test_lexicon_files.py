@@ -3,7 +3,7 @@ import unicodedata
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lexanchor import Dictionary, InputError, InputWarning, read_dictionary, write_lexicon
@@ -122,6 +122,7 @@ WORD = st.text(LETTERS, max_size=6).map(lambda text: unicodedata.normalize("NFC"
 
 @pytest.mark.parametrize("name", NAMES[:3])
 @given(pairs=st.lists(st.tuples(WORD, WORD), min_size=1, max_size=6, unique=True))
+@example(pairs=[("perro", "dog; hound")])
 def test_any_words_read_back(tmp_path_factory, name, pairs):
     folder = tmp_path_factory.mktemp("round")
     write_lexicon(entries_of(pairs), folder / name)

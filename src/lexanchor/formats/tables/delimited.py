@@ -71,7 +71,7 @@ def _find_separator(text: str) -> str:
     for separator in _SEPARATORS:
         sample = lines if separator == "\t" else unquoted
         parted = sum(_is_parted(line, separator) for line in sample)
-        if separator == "|" and parted < len(sample) and all(_is_parted(line, ",") for line in sample):
+        if separator in (";", "|") and parted < len(sample) and all("," in line for line in sample):
             continue  # a CSV with lists in its cells
         # The last line decides a draw, since titles come first.
         if 2 * parted + _is_parted(sample[-1], separator) > len(sample):
