@@ -118,6 +118,14 @@ def test_low_coverage_is_warned_of(score):
         assert score(ENGLISH.head(5)).coverage < 50
 
 
+def test_sentences_that_the_tokeniser_leaves_unsegmented_are_refused(folder, tmp_path):
+    (pairs := tmp_path / "zh.tsv").write_text(
+        "我们每天都在学校学习中文 s1\t他们今天没有去过学校\tneutral\n", encoding="utf-8"
+    )
+    with pytest.raises(InputError, match=r"no spaces between its words.*--tokenizer jieba"):
+        lexanchor.evaluate_xnli(folder, ANCHORED, pairs)
+
+
 def test_a_seed_gives_the_same_weights_and_leaves_torch_as_it_was(files):
     state, threads = torch.get_rng_state(), torch.get_num_threads()
     settings = EsimSettings(hidden=4, epochs=1, decay=True)

@@ -12,6 +12,7 @@ from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.text.finder import WordFinder
+from lexanchor.text.spacing import SpacingCheck
 from lexanchor.text.words import FIRST_WORD, NEWLINE, NOTHING, WordTable
 from lexanchor.xnli.files import NliPairs
 
@@ -56,6 +57,9 @@ def encode_pairs(
     # The finder folds case where the vocabulary needs it, so a vector file with capitals keeps their use.
     words = WordTable(text if text.lemmatizer else replace(text, case="keep"), name)
     sentences = [*pairs.premises, *pairs.hypotheses]
+    spacing = SpacingCheck(text, name)
+    spacing.add("\n".join(sentences), 1)
+    spacing.judge()
     ids = _word_ids(sentences, words, lambda done: callback(Progress(f"Reading {name}", done, len(sentences))))
     table, known = _vector_table(words.words, vectors, transform)
     if not known[ids].any():
