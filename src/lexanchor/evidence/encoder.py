@@ -17,7 +17,7 @@ from lexanchor.evidence.vocabulary import Vocabulary
 from lexanchor.kernels.pair_products import pair_products
 from lexanchor.retrieval.graph import candidate_graph
 from lexanchor.retrieval.seeds import no_pairs
-from lexanchor.retrieval.spelling import similarities
+from lexanchor.retrieval.spelling import Strings, similarities
 
 # Words encoded on each side. An inflected form is chosen as if it were this many times as rare.
 _WORDS = 20_000
@@ -25,6 +25,7 @@ _INFLECTED_RARER = 3
 _DIMENSIONS = 256
 _WHITENING = 0.4
 _PROPOSED = 10
+_LONGEST_SPELLING = 20
 _SIDES = ("source", "target")
 
 
@@ -33,8 +34,9 @@ class EncodedWords:
     """Words' vectors. Its arrays are `proposals` and, for the source and for the target:
 
     `vectors`: (encoded, dim) float16 unit vectors.
-    `rows`: (words,) each word's row there, or its lemma's, or -1.
-    `traits`: (encoded, 3): the best cosine, the mean of the ten best, and how much those words look like this one.
+    `hubness`: (encoded,) the mean cosine to the nearest words of the other side.
+    `spellings`: (encoded,) the words in ASCII.
+    `rows`: (words,) each word's row in those, or its lemma's, or -1.
     """
 
     arrays: Mapping[str, NDArray[Any]]
@@ -47,11 +49,22 @@ class EncodedWords:
     def _vectors(self) -> list[Floats]:
         return [self.arrays[f"{side}-vectors"].astype(np.float32) for side in _SIDES]
 
+    @cached_property
+    def _spellings(self) -> list[Strings]:
+        return [self.arrays[f"{side}-spellings"].astype(object) for side in _SIDES]
+
     def columns(self, pairs: Ints, dictionary: Ints) -> dict[str, Floats]:
         rows, columns = self._rows(pairs)
         known = (rows >= 0) & (columns >= 0)
-        cosines = pair_products(*self._vectors, rows, columns)
-        return {"cosine": np.where(known, 10 * cosines, np.float32(np.nan))}
+        rows, columns = rows[known], columns[known]
+        cosines = pair_products(self._vectors[0], self._vectors[1], rows, columns)
+        lead = cosines - (self.arrays["source-hubness"][rows] + self.arrays["target-hubness"][columns]) / 2
+        # An encoder that does not know a word goes by its letters, which is not evidence a second time.
+        alike = np.maximum(similarities(self._spellings[0][rows], self._spellings[1][columns]) - 0.3, 0)
+        found = np.zeros((3, len(pairs)), np.float32)
+        found[0] = np.nan
+        found[:, known] = 10 * cosines, np.logaddexp(10 * lead + 1, 0), 10 * cosines * alike
+        return dict(zip(("cosine", "lead over other words", "cosine, if spelled alike"), found, strict=True))
 
     def _rows(self, pairs: Ints) -> list[Ints]:
         # Words may have joined the vocabulary since.
@@ -82,16 +95,16 @@ def encoded_words(
     sides: tuple[Vocabulary, Vocabulary], chosen: list[Ints], vectors: list[Floats], run: Run
 ) -> EncodedWords:
     """Return the scorer for the `vectors` of each side's `chosen` rows."""
+    # The encoder may know another form of a word better.
+    vectors = [unit_rows(own + side.pooled(own, rows)) for side, rows, own in zip(sides, chosen, vectors, strict=True)]
     graph = candidate_graph(vectors[0], vectors[1], _PROPOSED, no_pairs(), run)
-    pairs = np.column_stack([chosen[0][graph.sources.words], chosen[1][graph.targets.words]])
-    alike = similarities(sides[0].spellings[pairs[:, 0]], sides[1].spellings[pairs[:, 1]], run.threads)
     arrays: dict[str, NDArray[Any]] = {}
     for name, side, rows, matrix, ends in zip(_SIDES, sides, chosen, vectors, graph.ends(False), strict=True):
-        best = ends.top(graph.cosines, _PROPOSED)
-        traits = graph.cosines[best[:, 0]], graph.cosines[best].mean(axis=1), alike[best].mean(axis=1)
         arrays[f"{name}-vectors"] = matrix.astype(np.float16)
+        arrays[f"{name}-hubness"] = graph.cosines[ends.top(graph.cosines, _PROPOSED)].mean(axis=1)
+        arrays[f"{name}-spellings"] = side.spellings[rows].astype(f"U{_LONGEST_SPELLING}")
         arrays[f"{name}-rows"] = _rows_of_words(side, rows)
-        arrays[f"{name}-traits"] = np.column_stack(traits)
+    pairs = np.column_stack([chosen[0][graph.sources.words], chosen[1][graph.targets.words]])
     return EncodedWords({**arrays, "proposals": pairs[np.argsort(-graph.csls, kind="stable")].astype(np.int32)})
 
 

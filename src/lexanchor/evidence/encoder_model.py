@@ -45,6 +45,7 @@ class WordEncoder:
 
     def __call__(self, words: Sequence[str]) -> NDArray[np.float16]:
         """Return the (words, dim) unit vectors, from the user's cache as far as it has them."""
+        words = self._as_known([word[:_LONGEST_WORD] for word in words])
         with self._cache() as cache:
             stored = (cache.execute("SELECT * FROM vectors WHERE word = ?", (word,)).fetchone() for word in words)
             found = dict(filter(None, stored))
@@ -55,12 +56,21 @@ class WordEncoder:
                     cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
         return np.array([np.frombuffer(found[word], "<f2") for word in words], np.float16)
 
+    def _lengths(self, words: Sequence[str]) -> list[int]:
+        return list(self._model.tokenizer(words, return_length=True)["length"]) if words else []
+
+    def _as_known(self, words: list[str]) -> list[str]:
+        """Give a word its capital back where the encoder has it in fewer pieces that way, as it has a name."""
+        capitalised = [word[:1].upper() + word[1:] for word in words]
+        options = zip(words, capitalised, self._lengths(words), self._lengths(capitalised), strict=True)
+        return [name if shorter < length else word for word, name, length, shorter in options]
+
     def _encoded(self, words: Sequence[str]) -> Iterator[list[tuple[str, bytes]]]:
         import torch
 
         if not words:
             return
-        lengths = self._model.tokenizer([word[:_LONGEST_WORD] for word in words], return_length=True)["length"]
+        lengths = self._lengths(words)
         stage, done, threads = f"Encoding words with {Path(self._name).name}", 0, torch.get_num_threads()
         torch.set_num_threads(self._run.threads)
         try:
@@ -70,9 +80,8 @@ class WordEncoder:
                 for start in range(0, len(alike), _BATCH_WORDS):
                     self._run.callback(Progress(stage, done, len(words)))
                     batch = alike[start : start + _BATCH_WORDS]
-                    texts = [word[:_LONGEST_WORD] for word in batch]
                     vectors = self._model.encode(
-                        texts, batch_size=_BATCH_WORDS, normalize_embeddings=True, show_progress_bar=False
+                        batch, batch_size=_BATCH_WORDS, normalize_embeddings=True, show_progress_bar=False
                     )
                     yield [(word, row.astype("<f2").tobytes()) for word, row in zip(batch, vectors, strict=True)]
                     done += len(batch)

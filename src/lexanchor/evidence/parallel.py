@@ -1,7 +1,7 @@
 """Evidence from translated sentences: how often two words, their lemmas or their stems are linked in them."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from lexanchor.core.corpus import Corpus
 from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.frozen import looked_up
-from lexanchor.evidence.vocabulary import Vocabulary, vocabulary_of
+from lexanchor.evidence.vocabulary import Vocabulary
 from lexanchor.evidence.word_links import link_words
 from lexanchor.retrieval.graph import Ends
 from lexanchor.retrieval.seeds import pair_keys
@@ -22,21 +23,32 @@ from lexanchor.text.parallel import ParallelText
 _STEM_LETTERS = 5
 _LEAST_LINKS = 0.05
 _PROPOSED = 5
+# A share of the links counts by its logarithm down to about one in this many.
+_FAINTEST = 50
 
-_Grouping = Callable[[Vocabulary], list[str]]
+# From words and their lemmas to the names of their groups.
+_Grouping = Callable[[Sequence[str], Sequence[str]], Iterable[str]]
+
+
+def _forms(words: Sequence[str], lemmas: Sequence[str]) -> Iterable[str]:
+    return words
+
+
+def _lemmas(words: Sequence[str], lemmas: Sequence[str]) -> Iterable[str]:
+    return lemmas
 
 
 def _stems(part: slice) -> _Grouping:
     # Decomposed, a Korean syllable counts as its two or three letters.
-    return lambda side: [unicodedata.normalize("NFD", lemma)[part] for lemma in side.lemmas]
+    return lambda words, lemmas: (unicodedata.normalize("NFD", lemma)[part] for lemma in lemmas)
 
 
 # How words are grouped for linking: on the side that has more forms, and on the other.
 _LEVELS: dict[str, tuple[_Grouping, _Grouping]] = {
-    "forms": (lambda side: list(side.words),) * 2,
-    "lemmas": (lambda side: side.lemmas,) * 2,
-    "beginnings": (_stems(slice(_STEM_LETTERS)), lambda side: side.lemmas),
-    "ends": (_stems(slice(-_STEM_LETTERS, None)), lambda side: side.lemmas),
+    "forms": (_forms, _forms),
+    "lemmas": (_lemmas, _lemmas),
+    "beginnings": (_stems(slice(_STEM_LETTERS)), _lemmas),
+    "ends": (_stems(slice(-_STEM_LETTERS, None)), _lemmas),
 }
 
 
@@ -56,19 +68,10 @@ class LinkedWords:
         return self.arrays["proposals"]
 
     def columns(self, pairs: Ints, dictionary: Ints) -> dict[str, Floats]:
-        found = {}
-        for level, links, source_counts, target_counts in self._links(pairs):
-            found[f"{level}: links"] = np.log1p(links)
-            found[f"{level}: share of the source"] = np.sqrt(links / (source_counts + 1))
-            found[f"{level}: share of the target"] = np.sqrt(links / (target_counts + 1))
-        return found
+        return {level: np.log1p(_FAINTEST * shares) for level, shares in self.shares(pairs)}
 
-    def strengths(self, pairs: Ints) -> Floats:
-        """Return how exclusively the words of each pair are linked, from 0 to the number of levels."""
-        shares = [links / np.sqrt((left + 2) * (right + 2)) for _, links, left, right in self._links(pairs)]
-        return np.asarray(np.sum(shares, axis=0), np.float32)
-
-    def _links(self, pairs: Ints) -> Iterator[tuple[str, Floats, Floats, Floats]]:
+    def shares(self, pairs: Ints) -> Iterator[tuple[str, Floats]]:
+        """Yield each level, and how exclusively the words of each pair are linked there, from 0 to 1."""
         for level in _LEVELS:
             sources, targets, source_counts, target_counts, keys, counts = (
                 self.arrays[f"{level}-{name}"]
@@ -77,7 +80,7 @@ class LinkedWords:
             groups = np.column_stack([_groups_of(sources, pairs[:, 0]), _groups_of(targets, pairs[:, 1])])
             links, seen = np.zeros(len(pairs), np.float32), (groups >= 0).all(axis=1)
             links[seen] = looked_up(keys, counts, pair_keys(groups[seen]), 0)
-            yield level, links, source_counts[groups[:, 0]], target_counts[groups[:, 1]]
+            yield level, links / np.sqrt((source_counts[groups[:, 0]] + 2) * (target_counts[groups[:, 1]] + 2))
 
 
 def _groups_of(groups: Ints, rows: Ints) -> Ints:
@@ -93,13 +96,17 @@ class Parallel:
     text: ParallelText
 
     def prepare(self, source: Vocabulary, target: Vocabulary, run: Run) -> LinkedWords:
-        written = vocabulary_of(self.text.source), vocabulary_of(self.text.target)
+        written = self.text.source, self.text.target
+        lemmas = [
+            [side.lemmatize(word.lower()) for word in own.words]
+            for side, own in zip((source, target), written, strict=True)
+        ]
         arrays: dict[str, NDArray[Any]] = {}
         proposed = []
         for done, (level, groupings) in enumerate(_LEVELS.items()):
             run.callback(Progress("Linking words", done, len(_LEVELS)))
-            groupings = groupings if len(written[0]) >= len(written[1]) else groupings[::-1]
-            (left, sources), (right, targets) = map(_grouped, groupings, written, (source, target))
+            groupings = groupings if len(lemmas[0]) >= len(lemmas[1]) else groupings[::-1]
+            (left, sources), (right, targets) = map(_grouped, groupings, written, lemmas, (source, target))
             links = link_words(self.text, left, right, replace(run, callback=lambda event: None))
             links.data[links.data < _LEAST_LINKS] = 0
             links.eliminate_zeros()
@@ -108,23 +115,23 @@ class Parallel:
             arrays |= {
                 f"{level}-sources": sources,
                 f"{level}-targets": targets,
-                f"{level}-source-counts": np.bincount(left, written[0].counts).astype(np.float32),
-                f"{level}-target-counts": np.bincount(right, written[1].counts).astype(np.float32),
+                f"{level}-source-counts": np.bincount(left, written[0].count_array).astype(np.float32),
+                f"{level}-target-counts": np.bincount(right, written[1].count_array).astype(np.float32),
                 f"{level}-keys": pair_keys(np.column_stack(table.coords)),
                 f"{level}-links": table.data,
             }
             proposed += [_best(links, sources, targets, target), _best(links.T, targets, sources, source)[:, ::-1]]
         run.callback(Progress("Linking words", len(_LEVELS), len(_LEVELS)))
         pairs = np.column_stack(np.divmod(np.unique(pair_keys(np.concatenate(proposed))), 1 << 32))
-        order = np.argsort(-LinkedWords(arrays).strengths(pairs), kind="stable")
+        order = np.argsort(-np.sum([shares for _, shares in LinkedWords(arrays).shares(pairs)], axis=0), kind="stable")
         return LinkedWords({**arrays, "proposals": pairs[order].astype(np.int32)})
 
 
-def _grouped(grouping: _Grouping, written: Vocabulary, side: Vocabulary) -> tuple[Ints, Ints]:
+def _grouped(grouping: _Grouping, written: Corpus, lemmas: list[str], side: Vocabulary) -> tuple[Ints, Ints]:
     """Return the group of each word of the sentences, and of each word of the vocabulary."""
     numbering: dict[str, int] = {}
-    groups = np.array([numbering.setdefault(key, len(numbering)) for key in grouping(written)], np.int64)
-    return groups, np.array([numbering.get(key, -1) for key in grouping(side)], np.int32)
+    groups = np.array([numbering.setdefault(key, len(numbering)) for key in grouping(written.words, lemmas)], np.int64)
+    return groups, np.array([numbering.get(key, -1) for key in grouping(side.words, side.lemmas)], np.int32)
 
 
 def _best(links: sparse.sparray, asked: Ints, offered: Ints, vocabulary: Vocabulary) -> Ints:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.run import Run
-from lexanchor.core.transform import Multiply, Transform, Unit
+from lexanchor.core.transform import Multiply, Transform, Unit, unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.blending import Pull, Relatives
 from lexanchor.evidence.judging import NamedWeights, fitted_weights
@@ -28,15 +28,17 @@ class Purpose(NamedTuple):
         csls: CSLS's weight, in units of its spread, as far as no other judge says otherwise.
         emphasised: Whether each kind's emphasis applies.
         pull: The pull of a word's relatives on its vector.
+        pooling: How much of the mean of its lemma's forms is then added, however common the word is.
     """
 
     csls: float
     emphasised: bool
     pull: Pull
+    pooling: float
 
 
-LEARNING = Purpose(0.8, False, Pull(12, 0.3))
-LOOK_UPS = Purpose(0.65, True, Pull(14, 0.7))
+LEARNING = Purpose(0.8, False, Pull(12, 0.3), 0)
+LOOK_UPS = Purpose(0.65, True, Pull(14, 0.7), 1)
 # How far a candidate is held back by the other words that claim it.
 RIVALRY = 0.5
 _PAIRS_PER_DIMENSION = 3
@@ -116,7 +118,10 @@ class Engine:
 
     def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
         """Return the vectors of one side's scored words, centred and blended with their relatives'."""
-        return normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
+        rows = normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
+        if purpose.pooling:
+            rows += purpose.pooling * (self.sources.source, self.sources.target)[side].pooled(rows, slice(len(rows)))
+        return unit_rows(rows)
 
     def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:
         """Score each word's `depth` nearest neighbours, and the pairs that the evidence proposes.

@@ -1,18 +1,20 @@
 """One language's words, as evidence sees them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.retrieval.spelling import Strings, skeletons, sound_key
-from lexanchor.text.stems import lemma_function
+from lexanchor.text.stems import stem_function
 
 
 def numbered(values: Iterable[Hashable]) -> Ints:
@@ -69,14 +71,24 @@ class Vocabulary:
         return np.log(np.arange(len(self)) + 30, dtype=np.float32)
 
     @cached_property
+    def lemmatize(self) -> Callable[[str], str]:
+        """From a lower-case word to its lemma or, in a language with no lemmatiser, to its learned stem."""
+        return stem_function(self.text, {word: rank for rank, word in enumerate(dict.fromkeys(self.lowered))})
+
+    @cached_property
     def lemmas(self) -> list[str]:
         """The words' lemmas."""
-        return list(map(lemma_function(self.text), self.lowered))
+        return list(map(self.lemmatize, self.lowered))
 
     @cached_property
     def lemma_ids(self) -> Ints:
         """A number that the forms of one lemma share."""
         return numbered(self.lemmas)
+
+    def pooled(self, vectors: Floats, rows: Ints | slice) -> Floats:
+        """Return the unit mean over each word's lemma, for the (n, dim) `vectors` of some `rows`."""
+        lemmas, weights = self.lemma_ids[rows], np.sqrt(self.counts[rows] + 1, dtype=np.float32)
+        return unit_rows(sparse.csr_array((weights, (lemmas, np.arange(len(lemmas))))) @ vectors)[lemmas]
 
     @cached_property
     def inflected(self) -> NDArray[np.bool_]:
