@@ -167,3 +167,9 @@ def test_a_changed_setting_in_the_manifest_is_refused(folder):
     manifest.write_text(manifest.read_text().replace('"search_vocab": 70', '"search_vocab": 71'))
     with pytest.raises(InputError, match=r"manifest\.json is changed"):
         lexanchor.load(folder)
+
+
+def test_saving_a_model_of_format_1_again_takes_the_text_out_of_it(tmp_path):
+    lexanchor.save(lexanchor.load(Path(__file__).parent / "format-1"), tmp_path / "new")
+    assert not any("río baja".encode() in file.read_bytes() for file in tmp_path.rglob("*.*"))
+    assert lexanchor.load(tmp_path / "new").source.examples["río"] == ["El río baja."]

@@ -190,3 +190,11 @@ def test_a_folder_holds_no_running_text_and_the_page_still_quotes(corpora, tmp_p
         lexanchor.report(lexanchor.load(tmp_path / "out"), tmp_path / "there.html", headwords=None)
     assert secret not in (tmp_path / "there.html").read_text("utf-8")
     assert lexanchor.load(tmp_path / "shared").source.examples["goats"] == [secret]
+
+
+@pytest.mark.parametrize(("name", "format"), [("es.vec", "folder"), ("es.vec", "binary"), ("es.npy", "text")])
+def test_a_name_that_promises_another_format_is_refused_before_training(corpora, tmp_path, name, format):
+    events = []
+    with pytest.raises(InputError, match=name):
+        lexanchor.embed(corpora[0], output=tmp_path / name, format=format, callback=events.append)
+    assert (events, names(tmp_path)) == ([], [])

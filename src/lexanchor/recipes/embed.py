@@ -12,6 +12,7 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.formats.folders import models
 from lexanchor.formats.sparing import spares_inputs
 from lexanchor.formats.vectors.files import read_vectors, write_vectors
+from lexanchor.formats.vectors.table import output_format
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.recipes.resuming import has_finished, note_finished_file, resumable, run_key
 from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output
@@ -61,6 +62,8 @@ def embed(
     settings, run = settings or SkipGramSettings(), start_run(threads, device, seed, callback)
     check_choice("format", format, get_args(EmbedFormat))
     check_run_output(output, [corpus], overwrite or resume, folder=format == "folder")
+    if output is not None:
+        output_format(output, format)
     check_device(device, settings.dim)
     given = CorpusInput(corpus, text or TextSettings(), encoding)
     tokens = given.tokens()
