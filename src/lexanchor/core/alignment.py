@@ -16,7 +16,7 @@ from lexanchor.core.verdicts import Verdicts
 # The vocabulary of MUSE and the anchoring paper. It keeps a model of two million downloaded words affordable.
 DEFAULT_SEARCH_VOCAB = 200_000
 # A reranker stores its reasons as whole multiples of these log odds.
-REASON_UNIT = 0.1
+REASON_UNIT = 0.2
 
 # What a search space is computed from. Vectors and transforms compare by identity.
 Basis: TypeAlias = tuple[Vectors, Vectors, Transform, Transform, int]

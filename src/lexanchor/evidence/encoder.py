@@ -61,10 +61,10 @@ class EncodedWords:
         lead = cosines - (self.arrays["source-hubness"][rows] + self.arrays["target-hubness"][columns]) / 2
         # An encoder that does not know a word goes by its letters, which is not evidence a second time.
         alike = np.maximum(similarities(self._spellings[0][rows], self._spellings[1][columns]) - 0.3, 0)
-        found = np.zeros((3, len(pairs)), np.float32)
-        found[0] = np.nan
-        found[:, known] = 10 * cosines, np.logaddexp(10 * lead + 1, 0), 10 * cosines * alike
-        return dict(zip(("cosine", "lead over other words", "cosine, if spelled alike"), found, strict=True))
+        # A word that was not encoded counts as unlike all others. They are rare, and a translation seldom is.
+        scores = np.zeros(len(pairs), np.float32)
+        scores[known] = (12 - 8 * alike) * cosines + 1.5 * np.logaddexp(10 * lead + 1, 0)
+        return {"similarity": scores}
 
     def _rows(self, pairs: Ints) -> list[Ints]:
         # Words may have joined the vocabulary since.
@@ -86,6 +86,9 @@ class Encoder:
 
     def prepare(self, source: Vocabulary, target: Vocabulary, run: Run) -> EncodedWords:
         chosen = [_chosen(side) for side in (source, target)]
+        # A name that one side has encoded costs the other nothing.
+        common = {side.words[row] for side, rows in zip((source, target), chosen, strict=True) for row in rows}
+        chosen = [np.flatnonzero([word in common for word in side.words]) for side in (source, target)]
         words = [side.words[row] for side, rows in zip((source, target), chosen, strict=True) for row in rows]
         x, z = np.split(self.load(run)(words).astype(np.float32), [len(chosen[0])])
         return encoded_words((source, target), chosen, _reduced(x, z), run)

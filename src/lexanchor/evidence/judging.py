@@ -31,7 +31,7 @@ def fitted_weights(
 ) -> NamedWeights:
     """Fit every kind's weights on the picks of the vectors, and of each other kind that judges.
 
-    `csls` is the vectors' weight where nothing else judges, and `emphasised` applies each kind's emphasis.
+    `csls` is the vectors' weight. The emphasis of a judge always applies, and that of the others if `emphasised`.
     """
     judged = list(_judged(graph, sources))
     used = np.logical_or.reduce([options for _, options, _ in judged])
@@ -46,8 +46,13 @@ def fitted_weights(
     is_csls = owners == "vectors"
     with threadpool_limits(1):  # the products are too small to share
         fitted = weigh(judges, is_csls * csls, np.where(is_csls, _CSLS_FIRMNESS, _FIRMNESS))
-    emphasis = {kind.name: kind.emphasis for kind in sources.kinds if emphasised}
-    return _named(columns, fitted * [emphasis.get(owner, 1) for owner, _ in columns])
+    # The other judges' picks tell how good the vectors are alone, and not how much they add.
+    fitted[is_csls] = csls
+    for kind in sources.kinds:
+        if emphasised or kind.judges:
+            own = owners == kind.name
+            fitted[own] *= min(kind.emphasis, kind.most / max(fitted[own].sum(), 1e-9))
+    return _named(columns, fitted)
 
 
 def columns_of(graph: CandidateGraph, edges: Marks, sources: Sources, dictionary: Ints) -> Columns:

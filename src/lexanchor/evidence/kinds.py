@@ -28,12 +28,14 @@ class Entry(NamedTuple):
 
     Attributes:
         make: The scorer's class.
-        emphasis: The factor on its fitted weights in look-ups. Examples are confident pairs, which are more regular in
-            frequency and form than the words that a look-up must also serve.
+        emphasis: The factor on its fitted weights. Examples are confident pairs, which are more regular in frequency
+            and form than other words; and many are near misses, which hide how sharp a judge is.
+        most: The limit on the sum of its weights, after that.
     """
 
     make: Callable[..., Scorer]
     emphasis: float
+    most: float = np.inf
 
 
 # Made from two vocabularies and a run, for every model.
@@ -41,13 +43,13 @@ CHEAP = {
     "spelling": Entry(Spelling, 1.3),
     "frequency": Entry(Frequency, 0.5),
     "morphology": Entry(Morphology, 0.5),
-    "correspondences": Entry(Correspondences, 0.5),
+    "correspondences": Entry(Correspondences, 0.4),
 }
 # Made from named arrays, which they keep as `arrays`, and which a model stores.
-STORED: dict[str, Callable[[Mapping[str, NDArray[Any]]], Scorer]] = {
-    "links": LinkedWords,
-    "vectors": EncodedWords,
-    "scores": FrozenScores,
+STORED = {
+    "links": Entry(LinkedWords, 4, 4.5),
+    "vectors": Entry(EncodedWords, 6, 1.3),
+    "scores": Entry(FrozenScores, 2),
 }
 ENGINES_OWN = ("vectors", "rivalry", "direction")
 _MOST_PICKS = 3000
@@ -61,13 +63,15 @@ class Kind:
         name: Its name.
         scorer: Its scorer.
         emphasis: As in `Entry`.
+        most: As in `Entry`.
         judges: Whether it knows more than the words' letters, so that its best proposals can seed training and
             serve as examples for the other kinds.
     """
 
     name: str
     scorer: Scorer
-    emphasis: float = 1
+    emphasis: float
+    most: float
     judges: bool = True
 
     @cached_property
@@ -97,7 +101,9 @@ class Sources:
 
 def gather(source: Vocabulary, target: Vocabulary, given: Sequence[Kind], run: Run) -> Sources:
     """Add the cheap kinds to the given ones, of which the last with each name counts."""
-    cheap = [Kind(name, make(source, target, run), emphasis, False) for name, (make, emphasis) in CHEAP.items()]
+    cheap = [
+        Kind(name, make(source, target, run), emphasis, most, False) for name, (make, emphasis, most) in CHEAP.items()
+    ]
     return Sources(source, target, list({kind.name: kind for kind in (*cheap, *given)}.values()))
 
 
@@ -118,12 +124,20 @@ def check_evidence(evidence: Sequence[Evidence]) -> None:
 def prepare(evidence: Evidence, source: Vocabulary, target: Vocabulary, run: Run) -> Kind:
     """Do the costly work of a user's own kind."""
     scorer = evidence.prepare(source, target, run)
-    return Kind(evidence.name, checked_proposals(evidence.name, scorer, (len(source), len(target))))
+    return Kind(
+        evidence.name, checked_proposals(evidence.name, scorer, (len(source), len(target))), *STORED["scores"][1:]
+    )
+
+
+def stored_kind(name: str, type_name: str, arrays: Mapping[str, NDArray[Any]]) -> Kind:
+    """Return the kind that a line of `STORED` makes of its arrays."""
+    make, emphasis, most = STORED[type_name]
+    return Kind(name, make(arrays), emphasis, most)
 
 
 def stored_as(scorer: Scorer) -> str:
     """Return the scorer's name in `STORED`, or an empty string."""
-    return next((name for name, make in STORED.items() if type(scorer) is make), "")
+    return next((name for name, entry in STORED.items() if type(scorer) is entry.make), "")
 
 
 def plain_kinds(kinds: Sequence[Kind]) -> tuple[list[dict[str, Any]], dict[str, NDArray[Any]]]:
@@ -142,5 +156,5 @@ def restored_kinds(reranker: Reranker | None) -> list[Kind]:
         prefix = f"evidence-{at}-"
         stored: Mapping[str, Any] = reranker.arrays  # type: ignore[union-attr]
         arrays = {name.removeprefix(prefix): stored[name] for name in stored if name.startswith(prefix)}
-        kinds.append(Kind(entry["name"], STORED[entry["type"]](arrays)))
+        kinds.append(stored_kind(entry["name"], entry["type"], arrays))
     return kinds

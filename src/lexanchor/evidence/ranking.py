@@ -1,6 +1,6 @@
 """The final ranking: every searchable word's candidates, scored for look-ups in both directions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,26 +10,29 @@ from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence import direction
 from lexanchor.evidence.frozen import UsersScorer
+from lexanchor.evidence.growing import GROWN_WORDS, best_grown
 from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
 from lexanchor.evidence.kinds import Sources
-from lexanchor.evidence.scoring import LEARNING, LOOK_UPS, RIVALRY, Engine, ScoredGraph, one_to_one
+from lexanchor.evidence.scoring import LEARNING, LOOK_UPS, Engine, ScoredGraph, one_to_one
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
 
-_STARTING_WORDS = 12_000
 _DEPTH = 25
 # In log odds. A rejected pair must not hold back its words' other candidates.
 _REJECTION = 30
 
 
-def ranked(alignment: Alignment, sources: Sources, run: Run) -> tuple[ScoredGraph, Sources]:
-    """Score the candidates of all searchable words. Also return the sources, with a user's own kinds frozen."""
+def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints] = ()) -> tuple[ScoredGraph, Sources]:
+    """Score the candidates of all searchable words. Also return the sources, with a user's own kinds frozen.
+
+    `news` are (n, 2) pairs that the vectors were aligned without. They may give a better map than the model has.
+    """
     engine = Engine(sources, alignment.search_vocab, run)
     wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
     given = known_pairs([*alignment.verdicts.accepted, *alignment.seed.pairs], *alignment.sides())
     right = without(engine.within(given), wrong)
-    graph, pairs = _candidates(alignment, engine, wrong, run)
+    graph, pairs = _candidates(alignment, engine, wrong, news, run)
     engine.sources = sources = _frozen(sources, graph, one_to_one(graph, pairs))
     # Correspondences are learned again, from the pairs that all the evidence prefers.
     dictionary = without(graph.pairs(engine.weighed(graph, pairs, LEARNING).mutual), wrong)
@@ -39,9 +42,9 @@ def ranked(alignment: Alignment, sources: Sources, run: Run) -> tuple[ScoredGrap
     if edges.any():
         columns = columns_of(graph, edges, sources, dictionary)
         columns |= {("direction", name): values for name, values in _direction(scored, sources, False, edges)}
-        rivalry = -RIVALRY * scored.rivalry(False)[edges]
+        rivalry = -scored.contest * scored.rivalry(False)[edges]
         weights = pulled_weights(weights, columns, rivalry, graph.sources.words[edges], picked[edges])
-        scored = engine.scored(graph, dictionary, weights)
+        scored = engine.scored(graph, dictionary, weights, LOOK_UPS)
     forward, backward = (
         sum(np.float32(weights["direction"][name]) * values for name, values in _direction(scored, sources, reverse))
         for reverse in (False, True)
@@ -50,7 +53,9 @@ def ranked(alignment: Alignment, sources: Sources, run: Run) -> tuple[ScoredGrap
     return replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources
 
 
-def _candidates(alignment: Alignment, engine: Engine, wrong: Ints, run: Run) -> tuple[CandidateGraph, Ints]:
+def _candidates(
+    alignment: Alignment, engine: Engine, wrong: Ints, news: Sequence[Ints], run: Run
+) -> tuple[CandidateGraph, Ints]:
     """Return the candidates, and the pairs on which the vectors were re-weighted for them."""
     pivot = alignment.pivot_transform
     # Vectors that share a space as they are come with their dictionary. Re-weighting must not be done twice.
@@ -62,7 +67,10 @@ def _candidates(alignment: Alignment, engine: Engine, wrong: Ints, run: Run) -> 
     if anchored:
         pairs = known_pairs(alignment.dictionary.pairs, *alignment.sides())
     else:
-        pairs = mutual_pairs(x[:_STARTING_WORDS], z[:_STARTING_WORDS], run).pairs
+        pairs = mutual_pairs(x[:GROWN_WORDS], z[:GROWN_WORDS], run).pairs
+    if sum(map(len, news)):
+        small = Engine(engine.sources, min(GROWN_WORDS, engine.words), run)
+        pairs = best_grown(small, x[: small.words], z[: small.words], [pairs, np.concatenate(news)])
     pairs = without(engine.within(pairs), wrong)
     x, z = engine.reweight(x, z, pairs)
     return engine.link(x, z, _DEPTH), pairs

@@ -3,6 +3,7 @@
 A model stores the finished lists. Look-ups only read them, and a later release's evidence cannot change them.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from lexanchor.core.types import Ints
 from lexanchor.evidence.confidence import confidences
 from lexanchor.evidence.kinds import Sources, gather, plain_kinds
 from lexanchor.evidence.ranking import ranked
-from lexanchor.evidence.scoring import RIVALRY, ScoredGraph
+from lexanchor.evidence.scoring import ScoredGraph
 from lexanchor.evidence.vocabulary import Vocabulary, vocabulary_of
 
 _LISTED = 20
@@ -34,10 +35,10 @@ def plain_sources(alignment: Alignment, run: Run) -> Sources:
     return gather(source, target, (), run)
 
 
-def reranked(alignment: Alignment, sources: Sources, run: Run) -> Alignment:
+def reranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints] = ()) -> Alignment:
     """Return the alignment with a reranker that weighs the sources, and with the diagnosis that follows from it."""
     run.callback(Progress(_STAGE, 0, 1))
-    scored, sources = ranked(alignment, sources, run)
+    scored, sources = ranked(alignment, sources, run, news)
     kinds, arrays = plain_kinds(sources.kinds)
     for reverse, name in ((False, "forward"), (True, "reverse")):
         asked, offered = scored.graph.ends(reverse)
@@ -45,15 +46,21 @@ def reranked(alignment: Alignment, sources: Sources, run: Run) -> Alignment:
         chances = np.where(edges < 0, 0, confidences(scored, reverse)[edges])
         arrays[f"{name}-candidates"] = np.where(edges < 0, -1, offered.words[edges]).astype(np.int32)
         arrays[f"{name}-confidences"] = np.minimum.accumulate(chances, axis=1)
+        arrays[f"{name}-shares"] = np.where(edges < 0, -np.inf, scored.shares[reverse][edges]).astype(np.float16)
         arrays[f"{name}-reasons"] = _reasons(scored, reverse, edges)
-    parameters = {"weights": scored.weights, "evidence": kinds, "reasons": [*scored.parts, "rivalry", "direction"]}
+    parameters = {
+        "weights": scored.weights,
+        "evidence": kinds,
+        "agreement": scored.agreement,
+        "reasons": [*scored.parts, "rivalry", "direction"],
+    }
     run.callback(Progress(_STAGE, 1, 1))
     return replace(alignment, reranker=Reranker(parameters, arrays))
 
 
 def _reasons(scored: ScoredGraph, reverse: bool, edges: Ints) -> NDArray[np.int8]:
     """Return (words, listed, parts): how far each part of the score favours a candidate over the word's others."""
-    parts: list[Any] = [*scored.parts.values(), -RIVALRY * scored.rivalry(reverse), scored.bonuses[reverse]]
+    parts: list[Any] = [*scored.parts.values(), -scored.contest * scored.rivalry(reverse), scored.bonuses[reverse]]
     reasons, listed = np.empty((*edges.shape, len(parts)), np.int8), edges >= 0
     for at, part in enumerate(parts):
         values = np.where(listed, part[edges], 0).astype(np.float32)

@@ -25,22 +25,22 @@ class Purpose(NamedTuple):
     """What differs between scoring for self-learning and for look-ups.
 
     Attributes:
-        csls: CSLS's weight, in units of its spread, as far as no other judge says otherwise.
-        emphasised: Whether each kind's emphasis applies.
+        csls: CSLS's weight, in units of its spread.
+        contest: How far a candidate is held back by the other words that claim it.
+        emphasised: Whether the emphasis of the kinds that do not judge applies.
         pull: The pull of a word's relatives on its vector.
         pooling: How much of the mean of its lemma's forms is then added, however common the word is.
     """
 
     csls: float
+    contest: float
     emphasised: bool
     pull: Pull
     pooling: float
 
 
-LEARNING = Purpose(0.8, False, Pull(12, 0.3), 0)
-LOOK_UPS = Purpose(0.65, True, Pull(14, 0.7), 1)
-# How far a candidate is held back by the other words that claim it.
-RIVALRY = 0.5
+LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3), 0)
+LOOK_UPS = Purpose(0.8, 0.35, True, Pull(14, 0.7), 1)
 _PAIRS_PER_DIMENSION = 3
 _FREQUENT_WORDS = 5000
 _BLOCK_EDGES = 500_000
@@ -55,6 +55,7 @@ class ScoredGraph:
         scores: (edges,) the sum of the parts.
         parts: The (edges,) float16 score from "vectors", and from each kind of evidence.
         weights: Those names, to the weight of each of their columns.
+        contest: As in `Purpose`.
         bonuses: What is added for look-ups from the source, and from the target, once rival claims are settled.
     """
 
@@ -62,19 +63,20 @@ class ScoredGraph:
     scores: Floats
     parts: Mapping[str, NDArray[np.float16]]
     weights: NamedWeights
+    contest: float
     bonuses: tuple[Floats | float, Floats | float] = (0, 0)
 
     def rivalry(self, reverse: bool) -> Floats:
         """Return how strongly other words claim each edge's candidate."""
         own, other = self.graph.ends(reverse)
-        return other.log_total(self.scores - RIVALRY * own.log_total(self.scores))
+        return other.log_total(self.scores - self.contest * own.log_total(self.scores))
 
     @cached_property
     def shares(self) -> tuple[Floats, Floats]:
         """Each edge's log probability among its source's edges, and among its target's, given the rival claims."""
         both = []
         for reverse in (False, True):
-            contested = self.scores - RIVALRY * self.rivalry(reverse)
+            contested = self.scores - self.contest * self.rivalry(reverse)
             contested += self.bonuses[reverse]
             both.append(contested - self.graph.ends(reverse)[0].log_total(contested))
         return both[0], both[1]
@@ -154,9 +156,9 @@ class Engine:
         """The last step of `score`: weigh the evidence, given the dictionary `pairs`, and score every edge."""
         dictionary = one_to_one(graph, pairs)
         weights = fitted_weights(graph, self.sources, dictionary, purpose.csls, purpose.emphasised)
-        return self.scored(graph, dictionary, weights)
+        return self.scored(graph, dictionary, weights, purpose)
 
-    def scored(self, graph: CandidateGraph, dictionary: Ints, weights: NamedWeights) -> ScoredGraph:
+    def scored(self, graph: CandidateGraph, dictionary: Ints, weights: NamedWeights, purpose: Purpose) -> ScoredGraph:
         """Score every edge with the given weights."""
         scores = graph.csls * np.float32(weights["vectors"]["csls"] / graph.spread)
         parts = {"vectors": scores.astype(np.float16)}
@@ -168,7 +170,7 @@ class Engine:
                     part[block] += np.float32(own.get(name, 0)) * values
             scores += part
             parts[kind.name] = part.astype(np.float16)
-        return ScoredGraph(graph, scores, parts, weights)
+        return ScoredGraph(graph, scores, parts, weights, purpose.contest)
 
 
 def trust_in(pairs: Ints) -> Floats:

@@ -26,11 +26,12 @@ from lexanchor.training.trainers import train_skipgram
 
 @dataclass(frozen=True)
 class Plan:
-    """A recipe's settings, all decided. `skipgram.epochs` is the target's."""
+    """A recipe's settings, all decided. `skipgram.epochs` is the target's, and `early_share` is `SelfLearning`'s."""
 
     init: Init
     skipgram: SkipGramSettings
     anchoring: AnchoringSettings
+    early_share: float = 1
 
     def source_skipgram(self) -> SkipGramSettings:
         """Return the settings with the source's epochs."""
@@ -69,7 +70,8 @@ def announce(task: Task, plan: Plan, induced_words: int | None = None) -> None:
     sizes = [min(len(side.words), induced_words or len(side.words)) for side in (task.source, task.target)]
     per_pair = 2 * products_per_sweep() * skipgram.dim  # a multiplication and an addition for each term
     operations = [
-        resources.training_operations(task.source, skipgram, source_epochs) * (runs + (plan.init == "mapping")),
+        resources.training_operations(task.source, skipgram, source_epochs)
+        * (1 + (runs - 1) * plan.early_share + (plan.init == "mapping")),
         per_pair * sizes[0] * sizes[1] * runs * reinductions,
         # The CSLS terms, and the reranker's candidates.
         2 * per_pair * len(task.source.words) * len(task.target.words),
@@ -107,6 +109,7 @@ def anchor(
         induce=induce,
         kept=known_pairs(verdicts.accepted if verdicts.kept else [], task.source, target),
         rejected=rejected_pairs(verdicts, task.source, target),
+        early_share=plan.early_share,
         monitor=_monitor(task.monitor, target),
     )
     source, pairs, history = anchor_source(

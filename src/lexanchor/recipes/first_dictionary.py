@@ -7,23 +7,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
+from lexanchor.evidence.growing import GROWN_WORDS, best_grown, loans
 from lexanchor.evidence.kinds import Sources
-from lexanchor.evidence.scoring import Engine, ScoredGraph
+from lexanchor.evidence.scoring import Engine
 from lexanchor.mapping.normalization import normalized
-from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.mapping.vecmap import VecMapSettings, vecmap
 from lexanchor.recipes import anchoring_steps as steps
 from lexanchor.recipes.task import Task
-from lexanchor.retrieval.seeds import known_pairs
+from lexanchor.retrieval.seeds import known_pairs, without
 
 # VecMap's start is found among this many words, in this many principal dimensions.
 _WORDS = 4000
 _DIMENSIONS = 48
-_ROUNDS = 3
-_DEPTH = 10
 
 
 def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors, seed: Ints) -> Ints:
@@ -35,24 +32,16 @@ def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors,
     settings = plan.source_skipgram()
     brief = replace(settings, epochs=max(settings.epochs / 2, min(settings.epochs, 1)))
     source = steps.unaligned_source(task, brief)
-    engine = Engine(sources, 2 * _WORDS, task.run)
+    engine = Engine(sources, GROWN_WORDS, task.run)
     x, z = engine.blended(0, source.matrix), engine.blended(1, target.matrix)
     seed = engine.within(seed)
-
-    def grown(pairs: Ints) -> ScoredGraph:
-        for _ in range(_ROUNDS):
-            rotated = unit_rows(x @ orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]]))
-            scored = engine.score(rotated, z, pairs, _DEPTH)
-            pairs = scored.graph.pairs(scored.surest)
-        return scored
-
+    if plan.init == "identical":
+        seed = np.concatenate([seed, without(loans(engine, x, z), seed)])
     left, right = (Vectors(side.words[: engine.words], _principal(rows)) for side, rows in ((source, x), (target, z)))
     schedule = VecMapSettings(vocabulary=_WORDS, noisy_vocabulary=_WORDS // 2)
     mapped = vecmap(left, right, seed if len(seed) and plan.init != "mapping" else None, schedule, task.run)
-    picked = engine.within(np.concatenate([seed, *(kind.picks for kind in sources.kinds)]))
-    starts = [pairs for pairs in (known_pairs(mapped.dictionary.pairs, left, right), picked) if len(pairs)]
-    best = max(map(grown, starts), key=lambda scored: scored.agreement)
-    return best.graph.pairs(best.surest)
+    picked = np.concatenate([*(kind.picks for kind in sources.kinds), seed])
+    return best_grown(engine, x, z, [known_pairs(mapped.dictionary.pairs, left, right), picked])
 
 
 def _principal(rows: Floats) -> Floats:

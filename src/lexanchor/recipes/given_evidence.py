@@ -16,7 +16,7 @@ from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.evidence.encoder import Encoder
-from lexanchor.evidence.kinds import STORED, Kind, check_evidence, prepare, stored_as
+from lexanchor.evidence.kinds import Kind, check_evidence, prepare, stored_as, stored_kind
 from lexanchor.evidence.parallel import Parallel
 from lexanchor.evidence.parallel_checks import check_parallel
 from lexanchor.evidence.protocols import Evidence
@@ -94,7 +94,7 @@ class GivenEvidence:
             if isinstance(each, Parallel | Encoder):
                 state = run.checkpoints.remembered(stage, partial(_state, each, source, target, run))
                 arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-                kinds.append(Kind(each.name, STORED[state["type"]](arrays)))
+                kinds.append(stored_kind(each.name, state["type"], arrays))
             else:
                 kinds.append(prepare(each, source, target, run))
         self._encoder = None

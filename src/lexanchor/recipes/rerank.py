@@ -71,12 +71,14 @@ def fit_reranker(
     inputs = {**alignment.inputs, "reranker": [*alignment.inputs.get("reranker", ()), given.identity()]}
     with threadpool_limits(run.threads):
         alignment = _with_words(alignment, given.read(texts, alignment.sides(), run))
-        dictionary_pairs(seed, *alignment.sides())
+        pairs = dictionary_pairs(seed, *alignment.sides())
         alignment = with_verdicts(alignment, verdicts)
         seed = Dictionary(list(dict.fromkeys([*alignment.seed.pairs, *seed.pairs])))
         source, target = vocabularies(alignment)
-        kinds = [*restored_kinds(alignment.reranker), *given.prepared(source, target, run)]
-        alignment = reranked(replace(alignment, seed=seed, inputs=inputs), gather(source, target, kinds, run), run)
+        added = given.prepared(source, target, run)
+        sources = gather(source, target, [*restored_kinds(alignment.reranker), *added], run)
+        news = [pairs, *(kind.picks for kind in added)]
+        alignment = reranked(replace(alignment, seed=seed, inputs=inputs), sources, run, news)
     warn_if_failed(alignment)
     return alignment
 

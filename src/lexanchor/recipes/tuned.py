@@ -27,6 +27,7 @@ from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
 
 INDUCED_WORDS = 20_000
 _DEPTH = 10
+_EARLY_SHARE = 0.5
 
 
 def _epochs(tokens: int) -> int:
@@ -58,7 +59,9 @@ def _plan(settings: TrainSettings, task: Task) -> Plan:
     skipgram = replace(skipgram, epochs=settings.epochs or _epochs(target_tokens))
     src_epochs = _epochs(source_tokens) * skipgram.epochs / _epochs(target_tokens)
     anchoring = AnchoringSettings(runs=2, reinductions=4 if source_tokens < 5e7 else 10, src_epochs=src_epochs)
-    return Plan(steps.choose_init(settings, bool(task.seed or task.evidence)), skipgram, settings.over(anchoring))
+    return Plan(
+        steps.choose_init(settings, bool(task.seed or task.evidence)), skipgram, settings.over(anchoring), _EARLY_SHARE
+    )
 
 
 def align(task: Task, settings: TrainSettings) -> Alignment:

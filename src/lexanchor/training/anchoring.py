@@ -1,7 +1,7 @@
 """Context anchoring (Ormazabal et al. 2021, Algorithm 1): the source's skip-gram against frozen target outputs."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -37,12 +37,14 @@ class SelfLearning:
         induce: From the source's input vectors and the present dictionary to a new one.
         kept: (n, 2) pairs that every dictionary holds.
         rejected: (n, 2) pairs that none holds.
+        early_share: The share of the epochs for a run that is not the last, of which only the dictionary is kept.
         monitor: Scores the source's vectors, for the record only.
     """
 
     induce: Callable[[Floats, Ints], Induced]
     kept: Ints = field(default_factory=no_pairs)
     rejected: Ints = field(default_factory=no_pairs)
+    early_share: float = 1
     monitor: Callable[[Vectors], float] | None = None
 
     def reviewed(self, pairs: Ints) -> Ints:
@@ -79,10 +81,15 @@ def anchor_source(
         run.checkpoints.save(_CHECKPOINT, {**model.state(), "run": number, "pairs": pairs, "history": history})
 
     def report(number: int, length: int, done: int) -> None:
-        run.callback(Progress("Anchoring the source", (number - 1) * length + done, runs * length))
+        shares = [learning.early_share] * (runs - 1) + [1]
+        before = sum(shares[: number - 1]) + shares[number - 1] * done / length
+        run.callback(Progress("Anchoring the source", before, sum(shares)))
 
     for number in range(state["run"], runs + 1):
-        model = new_skipgram(corpus, skipgram, run, number, target.outputs)
+        epochs = (
+            skipgram.epochs if number == runs else max(skipgram.epochs * learning.early_share, min(skipgram.epochs, 1))
+        )
+        model = new_skipgram(corpus, replace(skipgram, epochs=epochs), run, number, target.outputs)
         if saved and number == saved["run"]:
             model.restore(saved)
         else:

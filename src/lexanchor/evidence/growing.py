@@ -1,0 +1,44 @@
+"""Self-learning on fixed vectors, from several starts."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lexanchor.core.transform import unit_rows
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.scoring import Engine, ScoredGraph
+from lexanchor.mapping.procrustes import orthogonal_map
+from lexanchor.retrieval.spelling import soundalikes
+
+GROWN_WORDS = 12_000
+_ROUNDS = 3
+_DEPTH = 10
+_SIFTINGS = 2
+
+
+def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> Ints:
+    """Grow each (n, 2) start into a dictionary. Return the one on which the vectors and other evidence agree most."""
+
+    def grown(pairs: Ints) -> ScoredGraph:
+        for _ in range(_ROUNDS):
+            rotated = unit_rows(x @ orthogonal_map(x[pairs[:, 0]], z[pairs[:, 1]]))
+            scored = engine.score(rotated, z, pairs, _DEPTH)
+            pairs = scored.graph.pairs(scored.surest)
+        return scored
+
+    best = max(map(grown, filter(len, map(engine.within, starts))), key=lambda scored: scored.agreement)
+    return best.graph.pairs(best.surest)
+
+
+def loans(engine: Engine, x: Floats, z: Floats) -> Ints:
+    """Return likely loans and names: of the pairs that sound alike, those that the others' map would bring close."""
+    source, target = engine.sources.source, engine.sources.target
+    spellings, sounds = (
+        [getattr(side, trait)[: engine.words] for side in (source, target)] for trait in ("spellings", "sounds")
+    )
+    pairs = soundalikes(spellings[0], spellings[1], sounds[0], sounds[1])
+    for _ in range(_SIFTINGS):
+        left, right = x[pairs[:, 0]], z[pairs[:, 1]]
+        support = np.einsum("ij,ij->i", left @ (left.T @ right), right)
+        pairs = pairs[np.argsort(-support, kind="stable")[: len(pairs) // 2]]
+    return pairs
