@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,12 +20,21 @@ from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
 
 _DEPTH = 25
+_NEWS_PER_DIMENSION = 3
 # In log odds. A rejected pair must not hold back its words' other candidates.
 _REJECTION = 30
 
 
-def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints] = ()) -> tuple[ScoredGraph, Sources]:
-    """Score the candidates of all searchable words. Also return the sources, with a user's own kinds frozen.
+class Ranking(NamedTuple):
+    """The scores, their sources with a user's own kinds frozen, and the (n, 2) pairs that the vectors were fitted on."""
+
+    scored: ScoredGraph
+    sources: Sources
+    pairs: Ints
+
+
+def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints] = ()) -> Ranking:
+    """Score the candidates of all searchable words.
 
     `news` are (n, 2) pairs that the vectors were aligned without. They may give a better map than the model has.
     """
@@ -50,7 +60,7 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
         for reverse in (False, True)
     )
     scores = scored.scores - np.float32(_REJECTION) * graph.holds(wrong)
-    return replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources
+    return Ranking(replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources, pairs)
 
 
 def _candidates(
@@ -64,11 +74,13 @@ def _candidates(
         engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), LOOK_UPS)
         for at, (side, transform) in enumerate(zip(alignment.sides(), alignment.transforms(), strict=True))
     )
-    if anchored:
+    if alignment.reranker and "pairs" in alignment.reranker.arrays:
+        pairs = alignment.reranker.arrays["pairs"]
+    elif anchored:
         pairs = known_pairs(alignment.dictionary.pairs, *alignment.sides())
     else:
         pairs = mutual_pairs(x[:GROWN_WORDS], z[:GROWN_WORDS], run).pairs
-    if sum(map(len, news)):
+    if sum(map(len, news)) >= _NEWS_PER_DIMENSION * x.shape[1]:
         small = Engine(engine.sources, min(GROWN_WORDS, engine.words), run)
         pairs = best_grown(small, x[: small.words], z[: small.words], [pairs, np.concatenate(news)])
     pairs = without(engine.within(pairs), wrong)

@@ -38,8 +38,9 @@ def plain_sources(alignment: Alignment, run: Run) -> Sources:
 def reranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints] = ()) -> Alignment:
     """Return the alignment with a reranker that weighs the sources, and with the diagnosis that follows from it."""
     run.callback(Progress(_STAGE, 0, 1))
-    scored, sources = ranked(alignment, sources, run, news)
+    scored, sources, pairs = ranked(alignment, sources, run, news)
     kinds, arrays = plain_kinds(sources.kinds)
+    arrays["pairs"] = pairs.astype(np.int32)
     for reverse, name in ((False, "forward"), (True, "reverse")):
         asked, offered = scored.graph.ends(reverse)
         edges = asked.top(scored.shares[reverse], _LISTED)
