@@ -17,6 +17,7 @@ from lexanchor import Alignment, Dictionary, InputError, TextSettings, Transform
 from lexanchor.core.transform import Multiply, Subtract, Unit
 from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.outputs import previous_folder
+from lexanchor.reports.review_data import model_key
 
 
 @pytest.fixture(scope="module")
@@ -173,3 +174,13 @@ def test_saving_a_model_of_format_1_again_takes_the_text_out_of_it(tmp_path):
     lexanchor.save(lexanchor.load(Path(__file__).parent / "format-1"), tmp_path / "new")
     assert not any("río baja".encode() in file.read_bytes() for file in tmp_path.rglob("*.*"))
     assert lexanchor.load(tmp_path / "new").source.examples["río"] == ["El río baja."]
+
+
+def test_a_model_of_format_1_keeps_its_scores_its_verdicts_and_its_marks_in_the_browser():
+    """The figures are those of the release that wrote the folder."""
+    model = lexanchor.load(Path(__file__).parent / "format-1")
+    for retrieval, scores in (("csls", [0.8619, -1.1381]), ("rerank", [0.2596, 0.0022])):
+        (entry,) = lexanchor.translate(model, ["sol"], 2, retrieval=retrieval)
+        assert {each.word: round(each.score, 4) for each in entry.candidates} == {"sun": scores[0], "river": scores[1]}
+    assert model.verdicts == Verdicts([("mar", "the sea")], [("sol", "sea")], kept=True)
+    assert model_key(model) == "a3b47c367e71"

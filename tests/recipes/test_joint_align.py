@@ -62,3 +62,19 @@ def test_inputs_with_nothing_to_map_are_refused_before_training():
         joint_align(source, source, SETTINGS, Dictionary(), Verdicts(), Run())
     with pytest.raises(InputError, match="both corpora share"):
         joint_align(source, target, SETTINGS, Dictionary([("3", "3")]), Verdicts(), Run())
+
+
+@pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")
+def test_gensim_is_given_no_path_beyond_ascii(tmp_path, monkeypatch):
+    gensim = pytest.importorskip("gensim", reason="needs the 'joint-align' extra")
+    (tmp_path / "Jiří").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "Jiří"))
+    train, calls = gensim.models.FastText.train, []
+
+    def recorded(self, **options):
+        calls.append((options.get("corpus_file"), train(self, **options)[0]))
+
+    monkeypatch.setattr(gensim.models.FastText, "train", recorded)
+    corpora = language("abcdefghijklm", 300, 1)[1], language("nopqrstuvwxyz", 300, 2)[1]
+    joint_align(*corpora, SETTINGS, Dictionary(), Verdicts(), Run(threads=1))
+    assert calls and all(path is None and words > 0 for path, words in calls)

@@ -198,3 +198,15 @@ def test_a_name_that_promises_another_format_is_refused_before_training(corpora,
     with pytest.raises(InputError, match=name):
         lexanchor.embed(corpora[0], output=tmp_path / name, format=format, callback=events.append)
     assert (events, names(tmp_path)) == ([], [])
+
+
+def test_each_input_of_train_has_an_encoding_of_its_own(corpora, tmp_path):
+    source, target, seed = (tmp_path / name for name in ("source.txt", "target.txt", "seed.txt"))
+    source.write_text(corpora[0].read_text() + "niño 1 niño\n" * 9, "latin-1")
+    target.write_text(corpora[1].read_text() + "дитя 1 дитя\n" * 9, "utf-8")
+    seed.write_text("niño дитя\n", "utf-16")
+    with pytest.raises(InputError, match=r"target\.txt holds UTF-8"):
+        lexanchor.train(source, target, SMALL, encoding="latin-1")
+    model = lexanchor.train(source, target, SMALL, src_encoding="latin-1", dictionary=seed, dictionary_encoding="utf-16")
+    assert model.seed.pairs == [("niño", "дитя")]
+    assert "niño" in model.source.index and "дитя" in model.target.index

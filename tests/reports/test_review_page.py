@@ -217,3 +217,14 @@ def test_labels_in_the_picture_are_inside_it_and_apart(open_report, model_of):
     for place, (left, top, right, bottom) in enumerate(boxes):
         assert frame[0] <= left < right <= frame[2] and frame[1] <= top < bottom <= frame[3]
         assert not any(left < box[2] and box[0] < right and top < box[3] and box[1] < bottom for box in boxes[:place])
+
+
+@pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")
+def test_capitals_notes_and_a_failure_pass_through_the_page(open_report, model_of, tmp_path):
+    verdicts = Verdicts([("Río", "River")], notes={("Río", "River"): {"pos": "n"}, ("niño", "child"): {"note": "ask"}})
+    page = open_report(model_of(PAIRS, verdicts=verdicts, diagnosis=lexanchor.Diagnosis("failed")), k=1)
+    assert "failed to align" in page.text_content("#diagnosis")
+    path = export(page, tmp_path)
+    review = lexanchor.read_dictionary(path, case="keep")
+    assert (review.pairs, review.notes) == (verdicts.accepted, verdicts.notes)
+    assert path.read_text("utf-8").count("failed to align") == len(PAIRS)
