@@ -12,10 +12,10 @@ from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.vocabulary import Vocabulary, shared_numbers
 
 WEIGHTS = {
-    "commoner candidate": 0.5,
-    "quotation": 2.5,
+    "commoner candidate": 1.0,
+    "quotation": 3.5,
     "inflected candidate": -0.5,
-    "inflected candidate of a dictionary form": -0.7,
+    "inflected candidate of a dictionary form": -0.9,
     "vectors of a rare word": 1.0,
 }
 _HALF_TRUSTED_COUNT = 12

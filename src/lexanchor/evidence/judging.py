@@ -20,7 +20,7 @@ Marks: TypeAlias = NDArray[np.bool_]
 _EXAMPLES = 3000
 _WRONG = (0.3, 0.98)
 _FIRMNESS = 0.6
-_CSLS_FIRMNESS = 20
+_JUDGES_FIRMNESS = 0.02
 # The weights found without a user's pairs count for as much as this many of them.
 _WORTH_OF_PRIOR = 50
 _USERS_WRONG = (0.05, 0.98)
@@ -39,19 +39,25 @@ def fitted_weights(
     table = np.column_stack(list(columns.values()))
     owners = np.array([owner for owner, _ in columns])
     wrong = _WRONG if len(judged) > 1 else (_WRONG[0], _WRONG[0])
+    # A judge's columns may have any scale, and be nearly alike. So they are standardised, and held more firmly.
+    is_judges = np.isin(owners, [kind.name for kind in sources.kinds if kind.judges])
+    scales = np.where(is_judges, table.std(axis=0, dtype=np.float64), 0)
+    scales[scales == 0] = 1
+    table = ((table - is_judges * table.mean(axis=0, dtype=np.float64)) / scales).astype(np.float32)
     judges = [
         Examples(table[options[used]] * (owners != name), graph.sources.words[options], picked[options], wrong)
         for name, options, picked in judged
     ]
     is_csls = owners == "vectors"
+    firmness = _FIRMNESS + is_judges * _JUDGES_FIRMNESS * np.count_nonzero(judges[0].picked)
     with threadpool_limits(1):  # the products are too small to share
-        fitted = weigh(judges, is_csls * csls, np.where(is_csls, _CSLS_FIRMNESS, _FIRMNESS))
+        fitted = weigh(judges, is_csls * csls, firmness) / scales
     # The other judges' picks tell how good the vectors are alone, and not how much they add.
     fitted[is_csls] = csls
     for kind in sources.kinds:
         if emphasised or kind.judges:
             own = owners == kind.name
-            fitted[own] *= min(kind.emphasis, kind.most / max(fitted[own].sum(), 1e-9))
+            fitted[own] *= min(kind.emphasis, kind.most / max(fitted[own].sum(), 1e-9)) * (csls if kind.judges else 1)
     return _named(columns, fitted)
 
 

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
         make: The scorer's class.
         emphasis: The factor on its fitted weights. Examples are confident pairs, which are more regular in frequency
             and form than other words; and many are near misses, which hide how sharp a judge is.
-        most: The limit on the sum of its weights, after that.
+        most: The limit on the sum of its weights, after that. Both of a judge's are multiples of the vectors' weight.
     """
 
     make: Callable[..., Scorer]
@@ -40,15 +40,15 @@ class Entry(NamedTuple):
 
 # Made from two vocabularies and a run, for every model.
 CHEAP = {
-    "spelling": Entry(Spelling, 1.3),
+    "spelling": Entry(Spelling, 1.6),
     "frequency": Entry(Frequency, 0.5),
-    "morphology": Entry(Morphology, 0.5),
+    "morphology": Entry(Morphology, 0.35),
     "correspondences": Entry(Correspondences, 0.4),
 }
 # Made from named arrays, which they keep as `arrays`, and which a model stores.
 STORED = {
-    "links": Entry(LinkedWords, 4, 4.5),
-    "vectors": Entry(EncodedWords, 6, 1.3),
+    "links": Entry(LinkedWords, 4.5, 5),
+    "vectors": Entry(EncodedWords, 7.5, 1.6),
     "scores": Entry(FrozenScores, 2),
 }
 ENGINES_OWN = ("vectors", "rivalry", "direction")

@@ -40,7 +40,7 @@ class Purpose(NamedTuple):
 
 
 LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3), 0)
-LOOK_UPS = Purpose(0.8, 0.35, True, Pull(14, 0.7), 1)
+LOOK_UPS = Purpose(1.2, 0.25, True, Pull(14, 0.7), 1)
 _PAIRS_PER_DIMENSION = 3
 _FREQUENT_WORDS = 5000
 _BLOCK_EDGES = 500_000

@@ -17,6 +17,7 @@ from lexanchor.kernels.sweep import products_per_sweep
 from lexanchor.recipes.task import Task
 from lexanchor.recipes.train_settings import Init, TrainSettings
 from lexanchor.retrieval.induction import Induced
+from lexanchor.retrieval.seed_checks import check_languages
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, seed_pairs, to_dictionary
 from lexanchor.training import resources
 from lexanchor.training.anchoring import SelfLearning, anchor_source
@@ -58,6 +59,8 @@ def announce(task: Task, plan: Plan, induced_words: int | None = None) -> None:
             "No pair of the --monitor dictionary has both its words in the vocabularies. "
             "Give one with the source language in its first column."
         )
+    if task.monitor is not None:
+        check_languages(task.monitor.pairs, task.source, task.target)
     skipgram, runs, reinductions = plan.skipgram, plan.anchoring.effective_runs, plan.anchoring.reinductions
     source_epochs = plan.source_skipgram().epochs
     task.run.callback(
