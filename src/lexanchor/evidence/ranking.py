@@ -15,11 +15,14 @@ from lexanchor.evidence.growing import GROWN_WORDS, best_grown
 from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
 from lexanchor.evidence.kinds import Sources
 from lexanchor.evidence.scoring import LEARNING, LOOK_UPS, Engine, ScoredGraph, one_to_one
+from lexanchor.mapping.diagnosis import distinctness_of
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
 
 _DEPTH = 25
+# Weakly aligned vectors gain by pooling a lemma's forms. Well aligned ones can tell a plural from its singular.
+_POOLED_IF_DISTINCT = (1.25, 1.5)
 _NEWS_PER_DIMENSION = 3
 # In log odds. A rejected pair must not hold back its words' other candidates.
 _REJECTION = 30
@@ -70,8 +73,9 @@ def _candidates(
     pivot = alignment.pivot_transform
     # Vectors that share a space as they are come with their dictionary. Re-weighting must not be done twice.
     anchored = pivot is not None and not pivot.steps and len(alignment.dictionary) > 0
+    pooling = float(np.interp(distinctness_of(alignment, run) or np.inf, _POOLED_IF_DISTINCT, (1, 0)))
     x, z = (
-        engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), LOOK_UPS)
+        engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), LOOK_UPS, pooling)
         for at, (side, transform) in enumerate(zip(alignment.sides(), alignment.transforms(), strict=True))
     )
     if alignment.reranker and "pairs" in alignment.reranker.arrays:

@@ -51,6 +51,13 @@ def check_alignment(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
     return score
 
 
+def distinctness_of(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
+    """Return the `distinctness` of an alignment's retrieval space."""
+    sides = zip(alignment.sides(), alignment.transforms(), strict=True)
+    x, z = (transform.apply(side.matrix[:SAMPLE_WORDS]) for side, transform in sides)
+    return distinctness(x, z, run)
+
+
 def distinctness(x: Floats, z: Floats, run: Run = ALL_CORES) -> float | None:
     """Return how far frequent words' best partners stand out, as a multiple of chance; None for too few words.
 
