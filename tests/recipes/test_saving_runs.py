@@ -207,6 +207,8 @@ def test_each_input_of_train_has_an_encoding_of_its_own(corpora, tmp_path):
     seed.write_text("niño дитя\n", "utf-16")
     with pytest.raises(InputError, match=r"target\.txt holds UTF-8"):
         lexanchor.train(source, target, SMALL, encoding="latin-1")
-    model = lexanchor.train(source, target, SMALL, src_encoding="latin-1", dictionary=seed, dictionary_encoding="utf-16")
+    model = lexanchor.train(
+        source, target, SMALL, src_encoding="latin-1", dictionary=seed, dictionary_encoding="utf-16"
+    )
     assert model.seed.pairs == [("niño", "дитя")]
     assert "niño" in model.source.index and "дитя" in model.target.index

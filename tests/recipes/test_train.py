@@ -195,7 +195,7 @@ def test_the_commands_from_text_to_translations(cli, corpora, tmp_path):
     assert (model / "manifest.json").read_bytes() == manifest
 
 
-@pytest.mark.parametrize("format", ["text", "binary"])
-def test_embed_writes_word2vec_files(cli, corpora, tmp_path, format):
-    assert cli("embed", corpora[0], "-o", tmp_path / "out.vec", "--format", format, "--dim", 8).status == 0
-    assert set(lexanchor.read_vectors(tmp_path / "out.vec").words) == set(SOURCE)
+@pytest.mark.parametrize(("format", "name"), [("text", "out.vec"), ("binary", "out.bin")])
+def test_embed_writes_word2vec_files(cli, corpora, tmp_path, format, name):
+    assert cli("embed", corpora[0], "-o", tmp_path / name, "--format", format, "--dim", 8).status == 0
+    assert set(lexanchor.read_vectors(tmp_path / name).words) == set(SOURCE)

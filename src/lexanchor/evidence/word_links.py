@@ -22,8 +22,6 @@ _ROUNDS = (5, 5)
 _UNLINKED = 0.2
 _LENT_LINKS = 1.0
 _LEAST = 0.002
-_POWERS = (0.5, 1.0, 1.0)
-_DISCOUNT = 0.0
 # The table holds about this many pairs at most, whatever the size of the text.
 _MOST_PAIRS = 12_000_000
 _CELLS_AT_ONCE = 1 << 19
@@ -56,9 +54,8 @@ def link_words(parallel: ParallelText, source_classes: Ints, target_classes: Int
         if done == flat_rounds:
             jumps[:, :NEAR] = 0.2 * 0.7 ** np.abs(np.arange(NEAR) - REACH - 1)
         source, target = (_side(*parts) for parts in zip(tokens, spans, shares, totals, jumps, strict=True))
-        power = _POWERS[(done >= flat_rounds) + (done == rounds - 1)]
         counts, size, jump_counts = np.zeros((1 << 10, 2), np.int64), 0, np.full_like(jumps, 0.1)
-        for share, found, taken in _expectations(source, target, table, least, seed, run, power):
+        for share, found, taken in _expectations(source, target, table, least, seed, run):
             counts = _with_room(counts, size + len(found))
             size += add_links(counts, found)
             jump_counts += taken
@@ -67,8 +64,6 @@ def link_words(parallel: ParallelText, source_classes: Ints, target_classes: Int
         used = table[:, 0] > 0
         ids, links = np.divmod(table[used, 0] - 1, 1 << 32), table[used, 1] / ONE_LINK
         totals = [np.bincount(side, links, size) for side, size in zip(ids, shape, strict=True)]
-        if _DISCOUNT:
-            table[used, 1] = ONE_LINK * links * links / (links + _DISCOUNT)
         if done >= flat_rounds:
             jumps = jump_counts
     return sparse.csr_array((links.astype(np.float32), ids), shape)
@@ -97,14 +92,14 @@ def _side(
 
 
 def _expectations(
-    source: Side, target: Side, table: Ints, least: float, seed: np.uint64, run: Run, power: float
+    source: Side, target: Side, table: Ints, least: float, seed: np.uint64, run: Run
 ) -> Iterator[tuple[float, Ints, NDArray[np.float64]]]:
     """Yield the share done, links and jumps of each batch, in order, so that threads do not change the sums."""
     cells = (np.diff(source.spans) * np.diff(target.spans)).cumsum()
     batches = list(pairwise([0, *(np.flatnonzero(np.diff(cells // _CELLS_AT_ONCE)) + 1).tolist(), len(cells)]))
 
     def expect(batch: tuple[int, int]) -> tuple[float, Ints, NDArray[np.float64]]:
-        return batch[1] / len(cells), *expect_links(source, target, table, *batch, least, seed, power)
+        return batch[1] / len(cells), *expect_links(source, target, table, *batch, least, seed)
 
     # The first batch may compile the kernel, and only this thread can be interrupted while it does.
     yield expect(batches[0])

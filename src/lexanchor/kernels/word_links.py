@@ -134,12 +134,12 @@ def _direction(links: Floats, own: Side, words: Ids, other: Side, others: Ids, c
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def expect_links(
-    source: Side, target: Side, table: Ints, first: int, last: int, least: float, seed: np.uint64, power: float
+    source: Side, target: Side, table: Ints, first: int, last: int, least: float, seed: np.uint64
 ) -> tuple[Ints, NDArray[np.float64]]:
     """Return the links of sentences `first` to `last` as slots, and each side's (2, NEAR + 1) expected jumps.
 
-    A link weighs the product of its two chances. One under `least` is drawn to weigh either that or nothing, which
-    keeps its expectation and bounds the size of the table.
+    A link weighs the product of its two chances, or its root under model 1, whose chances are spread thin. One under
+    `least` is drawn to weigh either that or nothing, which keeps its expectation and bounds the size of the table.
     """
     cells = 0
     for at in range(first, last):
@@ -160,7 +160,7 @@ def expect_links(
         for j in range(len(left)):
             for i in range(len(right)):
                 weight = np.float64(forward[j, i] * reverse[i, j])
-                if power == 0.5:
+                if not source.jumps[REACH]:
                     weight = np.sqrt(weight)
                 if weight < least:
                     owed += weight

@@ -69,7 +69,8 @@ def joined_vectors(vectors: Vectors, more: Corpus, min_count: int, max_vocab: in
 
 def _new_words(more: Corpus, known: Corpus | Vectors | None, min_count: int, max_vocab: int | None) -> dict[str, int]:
     has = WordFinder(known).find if known else lambda word: None
-    return {word: n for word, n in islice(more.counts.items(), max_vocab) if n >= min_count and has(word) is None}
+    new = ((word, count) for word, count in more.counts.items() if count >= min_count and has(word) is None)
+    return dict(islice(new, max_vocab))
 
 
 def _piece_ends(part: Corpus, ids: Ints) -> Ints:

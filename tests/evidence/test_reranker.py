@@ -2,43 +2,35 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from noisy import WORDS, made_up_words, noisy_model
 from scipy.special import logsumexp
 
 import lexanchor
-from lexanchor import Alignment, Dictionary, TextSettings, Vectors
+from lexanchor import Dictionary, TextSettings, Vectors, Vocabulary
 from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
-from lexanchor.lexicon.direction import direction_bonuses
-from lexanchor.lexicon.features import Correspondence, word_traits
-from lexanchor.lexicon.reranker import build_reranker
-from lexanchor.lexicon.subwords import Pull, Relatives
+from lexanchor.evidence.blending import Pull, Relatives
+from lexanchor.evidence.correspondences import correspondence
+from lexanchor.evidence.direction import WEIGHTS, direction_columns
 from lexanchor.retrieval.graph import candidate_graph
-from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons
+from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons, sound_key, soundalikes
 
-WORDS = 900
 TO_CYRILLIC = str.maketrans("abdeiklmnoprstu", "абдеиклмнопрсту")
 
 
-def made_up_words(seed):
-    rng = np.random.default_rng(seed)
-    return ["".join(rng.choice(list("abdeiklmnoprstu"), 8)) for _ in range(WORDS)]
+def vocabulary(words, language=None):
+    return Vocabulary(words, np.full(len(words), 1000), TextSettings(language))
 
 
-def noisy_model(target_words):
-    """Return a model whose vectors alone get about half of the words right, and its gold dictionary."""
-    rng = np.random.default_rng(0)
-    meanings = rng.standard_normal((WORDS, 16))
-    sides = [
-        Vectors(words, meanings + 0.62 * rng.standard_normal(meanings.shape), np.full(WORDS, 10_000))
-        for words in (made_up_words(1), target_words)
-    ]
-    return Alignment(*sides), Dictionary(list(zip(sides[0].words, target_words, strict=True)))
+def bonuses(asked, offered, rows, columns):
+    found = direction_columns(asked, offered, np.array(rows), np.array(columns), np.zeros(len(rows)))
+    return sum(weight * column for weight, column in zip(WEIGHTS.values(), found, strict=True))
 
 
 def spelling_weight(model):
     """Return what a near-identical spelling adds to the log odds."""
-    weights = model.reranker.parameters["weights"]
-    return sum(weights[f"spelling over {threshold}"] * (0.9 - threshold) for threshold in (0.3, 0.5, 0.7))
+    weights = model.reranker.parameters["weights"]["spelling"]
+    return sum(weights[f"alike over {threshold}"] * (0.9 - threshold) for threshold in (0.3, 0.5, 0.7))
 
 
 def test_spelling_counts_across_scripts_and_fades_between_unrelated_languages():
@@ -85,8 +77,7 @@ def test_the_graph_equals_numpy():
 
 def test_a_pair_cannot_vouch_for_its_own_correspondence():
     classes = np.array([0, 0, 0, 1, 2, 3, 4, 5, 6, 7])
-    table = Correspondence(classes, classes, np.column_stack([np.arange(10)] * 2))
-    shared, alone = table(np.array([0, 3]), np.array([0, 3]))
+    shared, alone = correspondence(classes, classes, np.array([[0, 0], [3, 3]]), np.column_stack([np.arange(10)] * 2))
     assert shared == pytest.approx(np.log((2 + 0.5) / (3 * 3 / 10 + 0.5)))
     assert alone < 0
 
@@ -117,31 +108,40 @@ def test_spelling_ignores_accents_case_and_script():
     assert sorted(lookalikes(source, target).tolist()) == [[0, 2], [1, 1]]
 
 
-def test_a_word_that_is_commoner_in_the_other_language_is_taken_for_a_quotation():
-    source = word_traits([*made_up_words(1), "the"], TextSettings())
-    target = word_traits(["the", *made_up_words(2)], TextSettings())
-    rows, columns = np.array([WORDS, WORDS]), np.array([0, 1])
-    forward, backward = (
-        direction_bonuses(source, target, rows, columns),
-        direction_bonuses(target, source, columns, rows),
+def test_loans_are_found_by_their_consonants_in_another_script():
+    source, target = (
+        skeletons(["स्टेशन", "पानी", "डॉक्टर", "компьютер"]),
+        skeletons(["doctor", "water", "computer", "station"]),
     )
+    keys = (np.array(list(map(sound_key, side)), object) for side in (source, target))
+    assert sorted(soundalikes(source, target, *keys).tolist()) == [[0, 3], [2, 0], [3, 2]]
+
+
+def test_a_word_that_is_commoner_in_the_other_language_is_taken_for_a_quotation():
+    source, target = vocabulary([*made_up_words(1), "the"]), vocabulary(["the", *made_up_words(2)])
+    forward, backward = bonuses(source, target, [WORDS] * 2, [0, 1]), bonuses(target, source, [0, 1], [WORDS] * 2)
     assert forward[0] > forward[1] + 5
     assert backward[0] < backward[1]
 
 
-@pytest.mark.parametrize(("word", "penalty"), [("casa", 1.2), ("casas", 0.5)])
-def test_a_dictionary_form_is_preferred_and_more_so_for_a_dictionary_form(word, penalty):
-    def bonuses(source, target):
-        asked, offered = word_traits([word], source), word_traits(["houses", "house"], target)
-        return direction_bonuses(asked, offered, np.array([0, 0]), np.array([0, 1]))
+def test_a_dictionary_form_is_preferred_and_more_so_for_a_dictionary_form():
+    def with_codes(source, target):
+        asked, offered = vocabulary(["casa", "casas"], source), vocabulary(["houses", "house"], target)
+        return bonuses(asked, offered, [0, 1, 0, 1], [0, 0, 1, 1])
 
-    change = bonuses(TextSettings("es"), TextSettings("en")) - bonuses(TextSettings(), TextSettings())
-    np.testing.assert_allclose(change, [-penalty, 0], atol=1e-6)
+    change = with_codes("es", "en") - with_codes(None, None)
+    assert change[0] < change[1] < change[2] == change[3] == 0
 
 
 def test_a_noun_that_looks_like_a_verb_form_is_a_dictionary_form():
-    traits = word_traits(["Buch", "Bücher", "haus", "häuser", "ging"], TextSettings("de"))
-    assert traits.inflected.tolist() == [False, True, False, True, True]
+    words = vocabulary(["Buch", "Bücher", "haus", "häuser", "ging"], "de")
+    assert words.inflected.tolist() == [False, True, False, True, True]
+
+
+def test_without_a_lemmatiser_an_ending_that_many_words_take_is_learned():
+    stems = made_up_words(1)[:150]
+    words = vocabulary([*stems, *(stem + "ya" for stem in stems), *(stem + "wo" for stem in stems[:20]), "zzzzya"])
+    assert words.lemmas == [*stems, *stems, *words.words[300:]]
 
 
 @pytest.mark.parametrize(
@@ -157,13 +157,14 @@ def test_a_noun_that_looks_like_a_verb_form_is_a_dictionary_form():
 def test_placeholder_counts_are_no_counts_and_their_type_does_not_matter(counts, like):
     model, _ = noisy_model(made_up_words(2))
     found, expected = (
-        build_reranker(replace(model, source=replace(model.source, counts=each)), Run()).arrays
+        lexanchor.fit_reranker(replace(model, source=replace(model.source, counts=each))).reranker.arrays
         for each in (counts, like)
     )
     np.testing.assert_equal(found, expected)
 
 
-def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector():
+def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector(monkeypatch):
+    monkeypatch.setattr(Relatives, "blend", lambda self, rows, pull: rows)
     model, gold = noisy_model([word[:-2] + "aa" for word in made_up_words(1)])
     # The last hundred words get one another's vectors.
     matrix = np.concatenate([model.target.matrix[:-100], np.roll(model.target.matrix[-100:], 1, axis=0)])
@@ -172,7 +173,7 @@ def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector():
     def accuracy(count):
         source = Vectors(model.source.words, model.source.matrix, np.repeat([10_000, count], [WORDS - 100, 100]))
         reranked = replace(model, source=source, target=target, reranker=None)
-        reranked = replace(reranked, reranker=build_reranker(reranked, Run(), ["subwords"]))
+        reranked = lexanchor.fit_reranker(reranked)
         return lexanchor.evaluate(reranked, Dictionary(gold.pairs[-100:])).p_at_1
 
     assert accuracy(3) > accuracy(10_000) + 10
