@@ -14,10 +14,12 @@ GROWN_WORDS = 12_000
 _ROUNDS = 3
 _DEPTH = 10
 _SIFTINGS = 2
+# Self-learning makes even a wrong dictionary agree with itself a little.
+_CLEARLY_MORE = 1.2
 
 
 def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> Ints:
-    """Grow each (n, 2) start into a dictionary. Return the one on which the vectors and other evidence agree most."""
+    """Grow each (n, 2) start into a dictionary. Return the first, unless a later one has clearly more agreement."""
 
     def grown(pairs: Ints) -> ScoredGraph:
         for _ in range(_ROUNDS):
@@ -26,7 +28,10 @@ def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> 
             pairs = scored.graph.pairs(scored.surest)
         return scored
 
-    best = max(map(grown, filter(len, map(engine.within, starts))), key=lambda scored: scored.agreement)
+    best, *others = map(grown, filter(len, map(engine.within, starts)))
+    for other in others:
+        if other.agreement > _CLEARLY_MORE * best.agreement:
+            best = other
     return best.graph.pairs(best.surest)
 
 

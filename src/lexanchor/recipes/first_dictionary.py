@@ -24,7 +24,7 @@ _DIMENSIONS = 48
 
 
 def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors, seed: Ints) -> Ints:
-    """Grow several starts, and return the one on which the vectors and the other evidence agree most.
+    """Grow several starts, and return the best.
 
     VecMap's noise finds the alignment from a weak seed, as between distant languages, but can wash out a good seed
     when text is scarce.
@@ -41,7 +41,7 @@ def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors,
     schedule = VecMapSettings(vocabulary=_WORDS, noisy_vocabulary=_WORDS // 2)
     mapped = vecmap(left, right, seed if len(seed) and plan.init != "mapping" else None, schedule, task.run)
     picked = np.concatenate([*(kind.picks for kind in sources.kinds), seed])
-    return best_grown(engine, x, z, [known_pairs(mapped.dictionary.pairs, left, right), picked])
+    return best_grown(engine, x, z, [picked, known_pairs(mapped.dictionary.pairs, left, right)])
 
 
 def _principal(rows: Floats) -> Floats:
