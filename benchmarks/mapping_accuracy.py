@@ -40,7 +40,7 @@ def run(system, vectors, arguments):
     seconds = time.process_time() - start
     found = {name: alignment.settings[name] for name in ("attempts", "rate") if name in alignment.settings}
     print(
-        f"{system}: {seconds:.1f} CPU s, dictionary-free score {alignment.settings['dictionary_free_score']:.2f}",
+        f"{system}: {seconds:.1f} CPU s, distinctness {alignment.settings['dictionary_free_score']:.2f}",
         found or "",
     )
     for index, direction in enumerate(("es-en", "en-es")):

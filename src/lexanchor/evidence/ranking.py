@@ -10,26 +10,33 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence import direction
+from lexanchor.evidence.blending import Pull
 from lexanchor.evidence.frozen import UsersScorer
 from lexanchor.evidence.growing import GROWN_WORDS, best_grown
 from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
 from lexanchor.evidence.kinds import Sources
-from lexanchor.evidence.scoring import LEARNING, LOOK_UPS, Engine, ScoredGraph, one_to_one
+from lexanchor.evidence.scoring import LEARNING, Engine, Purpose, ScoredGraph, one_to_one
 from lexanchor.mapping.diagnosis import distinctness_of
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
 
 _DEPTH = 25
-# Weakly aligned vectors gain by pooling a lemma's forms. Well aligned ones can tell a plural from its singular.
-_POOLED_IF_DISTINCT = (1.25, 1.5)
+# Constants for look-ups, at the two ends of this range of distinctness. Close languages match form for form and rank
+# for rank. Between distant ones many forms have one translation, which is usually a common word.
+_DISTINCTNESS = (1.25, 1.35)
+_CSLS = (1.2, 0.75)
+_CONTEST = (0.25, 0.4)
+_POOLING = (1, 0)
+_COMMONER = (1, 0.5)
+_PULL = Pull(14, 0.7)
 _NEWS_PER_DIMENSION = 3
 # In log odds. A rejected pair must not hold back its words' other candidates.
 _REJECTION = 30
 
 
 class Ranking(NamedTuple):
-    """The scores, their sources with a user's own kinds frozen, and the (n, 2) pairs that the vectors were fitted on."""
+    """The scores, their sources with a user's own kinds frozen, and the (n, 2) pairs behind the vectors' map."""
 
     scored: ScoredGraph
     sources: Sources
@@ -41,23 +48,28 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
 
     `news` are (n, 2) pairs that the vectors were aligned without. They may give a better map than the model has.
     """
+    distinctness = distinctness_of(alignment, run) or np.inf
+    csls, contest, pooling, commoner = (
+        float(np.interp(distinctness, _DISTINCTNESS, ends)) for ends in (_CSLS, _CONTEST, _POOLING, _COMMONER)
+    )
+    purpose = Purpose(csls, contest, True, _PULL, pooling)
     engine = Engine(sources, alignment.search_vocab, run)
     wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
     given = known_pairs([*alignment.verdicts.accepted, *alignment.seed.pairs], *alignment.sides())
     right = without(engine.within(given), wrong)
-    graph, pairs = _candidates(alignment, engine, wrong, news, run)
+    graph, pairs = _candidates(alignment, engine, purpose, wrong, news, run)
     engine.sources = sources = _frozen(sources, graph, one_to_one(graph, pairs))
     # Correspondences are learned again, from the pairs that all the evidence prefers.
     dictionary = without(graph.pairs(engine.weighed(graph, pairs, LEARNING).mutual), wrong)
-    scored = engine.weighed(graph, dictionary, LOOK_UPS)
-    weights = {**scored.weights, "direction": direction.WEIGHTS}
+    scored = engine.weighed(graph, dictionary, purpose)
+    weights = {**scored.weights, "direction": {**direction.WEIGHTS, "commoner candidate": commoner}}
     edges, picked = users_choices(graph, right, wrong)
     if edges.any():
         columns = columns_of(graph, edges, sources, dictionary)
         columns |= {("direction", name): values for name, values in _direction(scored, sources, False, edges)}
         rivalry = -scored.contest * scored.rivalry(False)[edges]
         weights = pulled_weights(weights, columns, rivalry, graph.sources.words[edges], picked[edges])
-        scored = engine.scored(graph, dictionary, weights, LOOK_UPS)
+        scored = engine.scored(graph, dictionary, weights, purpose)
     forward, backward = (
         sum(np.float32(weights["direction"][name]) * values for name, values in _direction(scored, sources, reverse))
         for reverse in (False, True)
@@ -67,15 +79,14 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
 
 
 def _candidates(
-    alignment: Alignment, engine: Engine, wrong: Ints, news: Sequence[Ints], run: Run
+    alignment: Alignment, engine: Engine, purpose: Purpose, wrong: Ints, news: Sequence[Ints], run: Run
 ) -> tuple[CandidateGraph, Ints]:
     """Return the candidates, and the pairs on which the vectors were re-weighted for them."""
     pivot = alignment.pivot_transform
     # Vectors that share a space as they are come with their dictionary. Re-weighting must not be done twice.
     anchored = pivot is not None and not pivot.steps and len(alignment.dictionary) > 0
-    pooling = float(np.interp(distinctness_of(alignment, run) or np.inf, _POOLED_IF_DISTINCT, (1, 0)))
     x, z = (
-        engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), LOOK_UPS, pooling)
+        engine.blended(at, side.matrix if anchored else transform.apply(side.matrix[: engine.words]), purpose)
         for at, (side, transform) in enumerate(zip(alignment.sides(), alignment.transforms(), strict=True))
     )
     if alignment.reranker and "pairs" in alignment.reranker.arrays:

@@ -29,16 +29,17 @@ class Purpose(NamedTuple):
         contest: How far a candidate is held back by the other words that claim it.
         emphasised: Whether the emphasis of the kinds that do not judge applies.
         pull: The pull of a word's relatives on its vector.
+        pooling: How much of the mean of its lemma's forms is then added, however common the word is.
     """
 
     csls: float
     contest: float
     emphasised: bool
     pull: Pull
+    pooling: float
 
 
-LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3))
-LOOK_UPS = Purpose(1.2, 0.25, True, Pull(14, 0.7))
+LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3), 0)
 _PAIRS_PER_DIMENSION = 3
 _FREQUENT_WORDS = 5000
 _BLOCK_EDGES = 500_000
@@ -116,14 +117,12 @@ class Engine:
         """Return the pairs whose words are both scored."""
         return np.asarray(pairs[(pairs < self.words).all(axis=1)], np.int64)
 
-    def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING, pooling: float = 0) -> Floats:
-        """Return the vectors of one side's scored words, centred and blended with their relatives'.
-
-        `pooling` then adds that much of the mean of each lemma's forms, however common the word is.
-        """
+    def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
+        """Return the vectors of one side's scored words, centred and blended with their relatives'."""
         rows = normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
-        if pooling:
-            rows += pooling * (self.sources.source, self.sources.target)[side].pooled(rows, slice(len(rows)))
+        if not purpose.pooling:
+            return rows
+        rows += purpose.pooling * (self.sources.source, self.sources.target)[side].pooled(rows, slice(len(rows)))
         return unit_rows(rows)
 
     def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:

@@ -1,8 +1,9 @@
 """Telling, without a dictionary, whether two spaces were aligned at all.
 
-In a true alignment a word has one partner that stands out from its other neighbours. Raw similarities cannot show
-that: they grow with whitening and re-weighting, shrink with the dimension, and self-learning raises them even on
-unrelated vectors. So the margin is compared with that of a null, and measured again on words held out of a refit.
+Raw similarities cannot show that: they grow with whitening and re-weighting, shrink with the dimension, and
+self-learning raises them even on unrelated vectors. So two other measures are each compared with a null.
+*Distinctness* is high where a word has one partner that stands out, as between close languages. *Preservation* tells a
+weak alignment from a failed one: if pairs are translations, a word's neighbours are paired with its partner's.
 """
 
 from dataclasses import replace
@@ -10,45 +11,65 @@ from dataclasses import replace
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
+from lexanchor.core.diagnosis import Diagnosis, Outcome
 from lexanchor.core.errors import warn
 from lexanchor.core.run import ALL_CORES, Run
-from lexanchor.core.types import Floats
+from lexanchor.core.types import Floats, Ints
 from lexanchor.kernels.sweep import sweep
 from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.procrustes import orthogonal_map
+from lexanchor.retrieval.induction import mutual_pairs
 
-FAILED_BELOW = 1.2
+LEAST_PRESERVATION = 0.08
+# The distinctness from which an alignment is good. Unrelated vectors get about 1.
+GOOD_FROM = 1.3
 SAMPLE_WORDS = 3000
 _LEAST_WORDS_PER_DIMENSION = 2
 _NEIGHBOURS = 10
 _FOLDS = 4
 _REFITS = 5
+_ADVICE = (
+    "Give a seed dictionary or a larger one, use more text on similar subjects, or add translated sentences or an "
+    "encoder with lexanchor rerank."
+)
 
 
 def diagnosed(alignment: Alignment, run: Run) -> Alignment:
-    """Return the alignment with its dictionary-free score and diagnosis, and warn if it failed."""
-    return replace(alignment, settings={**alignment.settings, "dictionary_free_score": check_alignment(alignment, run)})
-
-
-def check_alignment(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
-    """Return the alignment's `distinctness`, and warn if it says that the run failed."""
-    score = distinctness(
-        alignment.source_transform.apply(alignment.source.matrix[:SAMPLE_WORDS]),
-        alignment.target_transform.apply(alignment.target.matrix[:SAMPLE_WORDS]),
-        run,
-    )
+    """Return the alignment with the diagnosis of its vectors, which is None for too few words."""
+    score = distinctness_of(alignment, run)
+    alignment = replace(alignment, settings={**alignment.settings, "dictionary_free_score": score})
     if score is None:
         warn(
             f"{min(len(alignment.source), len(alignment.target))} words are too few to tell whether vectors of "
             f"{alignment.source.dim} dimensions were aligned. Check some translations, or use more words."
         )
-    elif score < FAILED_BELOW:
-        warn(
-            f"The alignment probably failed, or is weak: its dictionary-free score is {score:.2f}, where "
-            f"unrelated vectors get about 1 and a good alignment over {FAILED_BELOW}. Give a seed dictionary or a "
-            "larger one, or use more text, on similar subjects in both languages."
-        )
-    return score
+        return replace(alignment, diagnosis=None)
+    failed = preservation(alignment, run) < LEAST_PRESERVATION
+    outcome: Outcome = "failed" if failed else "good" if score >= GOOD_FROM else "weak"
+    return replace(alignment, diagnosis=Diagnosis(outcome, advice="" if outcome == "good" else _ADVICE))
+
+
+def preservation(alignment: Alignment, run: Run) -> float:
+    """Return the share of a paired word's neighbours whose partners are its partner's neighbours, above chance."""
+    own = [normalized(side.matrix[: 2 * SAMPLE_WORDS]) for side in alignment.sides()]
+    sides = zip(alignment.sides(), alignment.transforms(), (SAMPLE_WORDS, 2 * SAMPLE_WORDS), strict=True)
+    x, z = (normalized(transform.apply(side.matrix[:words])) for side, transform, words in sides)
+    found, chance = (_preserved(own, mutual_pairs(rows, z, run).pairs, run) for rows in (x, _mirrored(x, z)))
+    return found - chance
+
+
+def _preserved(sides: list[Floats], pairs: Ints, run: Run) -> float:
+    if len(pairs) < 2:
+        return 0
+    paired = (side[rows] for side, rows in zip(sides, pairs.T, strict=True))
+    left, right = (sweep(rows, rows, row_k=_NEIGHBOURS + 1, column_k=0, run=run)[0].indices[:, 1:] for rows in paired)
+    return float((left[:, :, None] == right[:, None, :]).any(axis=2).mean())
+
+
+def _mirrored(x: Floats, z: Floats) -> Floats:
+    """Mirror every other principal axis, which destroys the pairs and keeps the spaces' shapes laid over each other."""
+    axes = np.linalg.eigh(x.T @ x + z.T @ z)[1]
+    return x @ ((axes * np.resize(np.array([1, -1], np.float32), len(axes))) @ axes.T)
 
 
 def distinctness_of(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
@@ -71,9 +92,7 @@ def distinctness(x: Floats, z: Floats, run: Run = ALL_CORES) -> float | None:
         return None
     x, z = normalized(x[:SAMPLE_WORDS]), normalized(z[:SAMPLE_WORDS])
     rng = np.random.default_rng(0)
-    # Mirroring every other principal axis destroys the pairs, and keeps the spaces' shapes laid over each other.
-    axes = np.linalg.eigh(x.T @ x + z.T @ z)[1]
-    null = x @ ((axes * np.resize(np.array([1, -1], np.float32), len(axes))) @ axes.T)
+    null = _mirrored(x, z)
     folds = range(min(_FOLDS, SAMPLE_WORDS // len(x)))  # small vocabularies need more than one, and can afford it
     direct, held_out = np.transpose(
         [
