@@ -7,6 +7,7 @@ import numpy as np
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.scoring import Engine, ScoredGraph
+from lexanchor.mapping.diagnosis import SAMPLE_WORDS, preserved
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.retrieval.spelling import soundalikes
 
@@ -14,12 +15,12 @@ GROWN_WORDS = 12_000
 _ROUNDS = 3
 _DEPTH = 10
 _SIFTINGS = 2
-# Self-learning makes even a wrong dictionary agree with itself a little.
-_CLEARLY_MORE = 1.2
+# Self-learning makes even a wrong dictionary agree with itself a little, but preserves fewer neighbours than this.
+_LEAST_PRESERVED = 0.17
 
 
 def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> Ints:
-    """Grow each (n, 2) start into a dictionary. Return the first, unless a later one has clearly more agreement."""
+    """Grow each (n, 2) start into a dictionary. Return the first, unless a later one has more agreement and has not failed."""
 
     def grown(pairs: Ints) -> ScoredGraph:
         for _ in range(_ROUNDS):
@@ -30,7 +31,9 @@ def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> 
 
     best, *others = map(grown, filter(len, map(engine.within, starts)))
     for other in others:
-        if other.agreement > _CLEARLY_MORE * best.agreement:
+        pairs = other.graph.pairs(other.graph.mutual(other.graph.csls))
+        common = pairs[(pairs < (SAMPLE_WORDS, 2 * SAMPLE_WORDS)).all(axis=1)]
+        if other.agreement > best.agreement and preserved([x, z], common, engine.run) >= _LEAST_PRESERVED:
             best = other
     return best.graph.pairs(best.surest)
 

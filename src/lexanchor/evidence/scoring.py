@@ -107,7 +107,7 @@ class Engine:
     """Scores pairs among the `words` most frequent words of two vocabularies."""
 
     def __init__(self, sources: Sources, words: int, run: Run) -> None:
-        self.sources, self.words, self._run = sources, words, run
+        self.sources, self.words, self.run = sources, words, run
         self._relatives = [
             Relatives(side.words[:words], side.counts[:words], side.lemma_ids[:words])
             for side in (sources.source, sources.target)
@@ -142,7 +142,7 @@ class Engine:
         """The first step of `score`. A caller that takes the steps itself can free each one's vectors."""
         if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
             return x, z
-        with threadpool_limits(self._run.threads):
+        with threadpool_limits(self.run.threads):
             trust = trust_in(pairs)
             to_x, to_z = reweighting_maps(x[pairs[:, 0]] * trust, z[pairs[:, 1]] * trust)
             return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
@@ -150,7 +150,7 @@ class Engine:
     def link(self, x: Floats, z: Floats, depth: int) -> CandidateGraph:
         """The second step of `score`."""
         proposed = [no_pairs(), *(kind.scorer.proposals for kind in self.sources.kinds)]
-        return candidate_graph(x, z, depth, self.within(np.concatenate(proposed)), self._run)
+        return candidate_graph(x, z, depth, self.within(np.concatenate(proposed)), self.run)
 
     def weighed(self, graph: CandidateGraph, pairs: Ints, purpose: Purpose) -> ScoredGraph:
         """The last step of `score`: weigh the evidence, given the dictionary `pairs`, and score every edge."""

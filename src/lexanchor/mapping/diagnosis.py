@@ -50,15 +50,16 @@ def diagnosed(alignment: Alignment, run: Run) -> Alignment:
 
 
 def preservation(alignment: Alignment, run: Run) -> float:
-    """Return the share of a paired word's neighbours whose partners are its partner's neighbours, above chance."""
+    """Return how much more than by chance the mutual pairs of frequent words have `preserved` their neighbours."""
     own = [normalized(side.matrix[: 2 * SAMPLE_WORDS]) for side in alignment.sides()]
     sides = zip(alignment.sides(), alignment.transforms(), (SAMPLE_WORDS, 2 * SAMPLE_WORDS), strict=True)
     x, z = (normalized(transform.apply(side.matrix[:words])) for side, transform, words in sides)
-    found, chance = (_preserved(own, mutual_pairs(rows, z, run).pairs, run) for rows in (x, _mirrored(x, z)))
+    found, chance = (preserved(own, mutual_pairs(rows, z, run).pairs, run) for rows in (x, _mirrored(x, z)))
     return found - chance
 
 
-def _preserved(sides: list[Floats], pairs: Ints, run: Run) -> float:
+def preserved(sides: list[Floats], pairs: Ints, run: Run) -> float:
+    """Return the share of a paired word's neighbours whose partners are its partner's neighbours."""
     if len(pairs) < 2:
         return 0
     paired = (side[rows] for side, rows in zip(sides, pairs.T, strict=True))
