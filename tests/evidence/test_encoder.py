@@ -38,6 +38,18 @@ def test_an_encoder_helps_as_far_as_it_knows_the_language(monkeypatch, tmp_path,
     assert len(loaded.source) == WORDS
 
 
+def test_an_encoder_that_only_knows_letters_gets_no_weight_from_shared_names(monkeypatch):
+    model, _ = noisy_model([*made_up_words(1)[:300], *made_up_words(2)[300:]])
+    letters = np.random.default_rng(0).standard_normal((8, 128, 48))
+
+    def encode(words):
+        return np.array([letters[np.arange(8), list(word.encode())].sum(axis=0) for word in words])
+
+    monkeypatch.setattr("lexanchor.evidence.encoder.WordEncoder", lambda *_: encode)
+    weights = lexanchor.fit_reranker(model, encoder="letters").reranker.parameters["weights"]
+    assert 0 <= weights["encoder (letters)"]["similarity"] < 0.2
+
+
 def test_an_encoder_seeds_training(monkeypatch, corpora):
     pretend(monkeypatch, SOURCE, TARGET, 1.1)
     settings = TrainSettings(init="none", dim=32, window=2, sample=0, epochs=3, reinductions=2)

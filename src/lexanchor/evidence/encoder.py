@@ -35,6 +35,7 @@ class EncodedWords:
 
     `vectors`: (encoded, dim) float16 unit vectors.
     `hubness`: (encoded,) the mean cosine to the nearest words of the other side.
+    `runner-up`: (encoded,) the cosine to the nearest that is spelled otherwise.
     `spellings`: (encoded,) the words in ASCII.
     `rows`: (words,) each word's row in those, or its lemma's, or -1.
     """
@@ -58,9 +59,15 @@ class EncodedWords:
         known = (rows >= 0) & (columns >= 0)
         rows, columns = rows[known], columns[known]
         cosines = pair_products(self._vectors[0], self._vectors[1], rows, columns)
-        lead = cosines - (self.arrays["source-hubness"][rows] + self.arrays["target-hubness"][columns]) / 2
-        # An encoder that does not know a word goes by its letters, which is not evidence a second time.
-        alike = np.maximum(similarities(self._spellings[0][rows], self._spellings[1][columns]) - 0.3, 0)
+        hubness, runner_up = (
+            (self.arrays[f"source-{name}"][rows] + self.arrays[f"target-{name}"][columns]) / 2
+            for name in ("hubness", "runner-up")
+        )
+        # An encoder that does not know a word goes by its letters, which is not evidence a second time. And one
+        # string has one vector in both languages, which makes it no likelier than the next word.
+        alike = similarities(self._spellings[0][rows], self._spellings[1][columns])
+        cosines = np.where(alike == 1, np.minimum(cosines, runner_up), cosines)
+        alike, lead = np.maximum(alike - 0.3, 0), cosines - hubness
         # A word that was not encoded counts as unlike all others. They are rare, and a translation seldom is.
         scores = np.zeros(len(pairs), np.float32)
         scores[known] = (12 - 8 * alike) * cosines + 1.5 * np.logaddexp(10 * lead + 1, 0)
@@ -101,14 +108,17 @@ def encoded_words(
     # The encoder may know another form of a word better.
     vectors = [unit_rows(own + side.pooled(own, rows)) for side, rows, own in zip(sides, chosen, vectors, strict=True)]
     graph = candidate_graph(vectors[0], vectors[1], _PROPOSED, no_pairs(), run)
+    pairs = np.column_stack([chosen[0][graph.sources.words], chosen[1][graph.targets.words]])
+    differ = sides[0].spellings[pairs[:, 0]] != sides[1].spellings[pairs[:, 1]]
     arrays: dict[str, NDArray[Any]] = {}
     for name, side, rows, matrix, ends in zip(_SIDES, sides, chosen, vectors, graph.ends(False), strict=True):
         arrays[f"{name}-vectors"] = matrix.astype(np.float16)
         arrays[f"{name}-hubness"] = graph.cosines[ends.top(graph.cosines, _PROPOSED)].mean(axis=1)
+        arrays[f"{name}-runner-up"] = ends.maximum(graph.cosines * differ)
         arrays[f"{name}-spellings"] = side.spellings[rows].astype(f"U{_LONGEST_SPELLING}")
         arrays[f"{name}-rows"] = _rows_of_words(side, rows)
-    pairs = np.column_stack([chosen[0][graph.sources.words], chosen[1][graph.targets.words]])
-    return EncodedWords({**arrays, "proposals": pairs[np.argsort(-graph.csls, kind="stable")].astype(np.int32)})
+    order = np.lexsort((-graph.csls, ~differ))
+    return EncodedWords({**arrays, "proposals": pairs[order].astype(np.int32)})
 
 
 def _chosen(side: Vocabulary) -> Ints:

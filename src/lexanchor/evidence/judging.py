@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.types import Floats, Ints
-from lexanchor.evidence.kinds import Sources
+from lexanchor.evidence.kinds import Kind, Sources
 from lexanchor.evidence.weighing import Examples, Weights, weigh
 from lexanchor.retrieval.graph import CandidateGraph
+from lexanchor.retrieval.spelling import similarities
 
 # The name of a kind, to the names of its columns, to their weights.
 NamedWeights: TypeAlias = dict[str, dict[str, float]]
@@ -20,6 +21,7 @@ Marks: TypeAlias = NDArray[np.bool_]
 _EXAMPLES = 3000
 _WRONG = (0.3, 0.98)
 _FIRMNESS = 0.6
+_ALIKE = 0.6
 _JUDGES_FIRMNESS = 0.02
 # The weights found without a user's pairs count for as much as this many of them.
 _WORTH_OF_PRIOR = 50
@@ -48,8 +50,11 @@ def fitted_weights(
         Examples(table[options[used]] * (owners != name), graph.sources.words[options], picked[options], wrong)
         for name, options, picked in judged
     ]
+    # An encoder that only knows the letters would look right on names and loans, and be trusted on all other words.
+    by_vectors, limited = judges[0], np.isin(owners, [kind.name for kind in sources.kinds if kind.most < np.inf])
+    by_vectors.options[np.ix_(_spelled_alike(graph, sources, *judged[0][1:]), limited)] = 0
     is_csls = owners == "vectors"
-    firmness = _FIRMNESS + is_judges * _JUDGES_FIRMNESS * np.count_nonzero(judges[0].picked)
+    firmness = _FIRMNESS + is_judges * _JUDGES_FIRMNESS * np.count_nonzero(by_vectors.picked)
     with threadpool_limits(1):  # the products are too small to share
         fitted = weigh(judges, is_csls * csls, firmness) / scales
     # The other judges' picks tell how good the vectors are alone, and not how much they add.
@@ -57,8 +62,14 @@ def fitted_weights(
     for kind in sources.kinds:
         if emphasised or kind.judges:
             own = owners == kind.name
-            fitted[own] *= min(kind.emphasis, kind.most / max(fitted[own].sum(), 1e-9)) * (csls if kind.judges else 1)
+            fitted[own] *= _emphasis(kind, float(fitted[own].sum())) * (csls if kind.judges else 1)
     return _named(columns, fitted)
+
+
+def _emphasis(kind: Kind, total: float) -> float:
+    if kind.most == np.inf:
+        return kind.emphasis
+    return min(kind.emphasis, kind.most / total) if total > 0 else 0
 
 
 def columns_of(graph: CandidateGraph, edges: Marks, sources: Sources, dictionary: Ints) -> Columns:
@@ -79,6 +90,13 @@ def _judged(graph: CandidateGraph, sources: Sources) -> Iterator[tuple[str, Mark
         # Only among neighbours. A pick is always a candidate, so among all candidates distance would look like merit.
         if (picked := graph.holds(kind.picks) & graph.near).any():
             yield kind.name, np.isin(words, words[picked]) & graph.near, picked
+
+
+def _spelled_alike(graph: CandidateGraph, sources: Sources, options: Marks, picked: Marks) -> Marks:
+    """Mark those of the options whose word's pick looks like it."""
+    rows, columns = graph.pairs(options & picked).T
+    alike = similarities(sources.source.spellings[rows], sources.target.spellings[columns]) >= _ALIKE
+    return np.isin(graph.sources.words[options], rows[alike])
 
 
 def users_choices(graph: CandidateGraph, right: Ints, wrong: Ints) -> tuple[Marks, Marks]:

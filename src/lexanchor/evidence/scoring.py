@@ -115,7 +115,8 @@ class Engine:
 
     def within(self, pairs: Ints) -> Ints:
         """Return the pairs whose words are both scored."""
-        return np.asarray(pairs[(pairs < self.words).all(axis=1)], np.int64)
+        sizes = np.minimum(self.words, (len(self.sources.source), len(self.sources.target)))
+        return np.asarray(pairs[(pairs < sizes).all(axis=1)], np.int64)
 
     def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
         """Return the vectors of one side's scored words, centred and blended with their relatives'."""
