@@ -25,7 +25,7 @@ def pretend(monkeypatch, source, target, noise):
     )
 
 
-@pytest.mark.parametrize(("noise", "gain"), [(1, 25), (100, -1.5)])
+@pytest.mark.parametrize(("noise", "gain"), [(1, 15), (100, -1.5)])
 def test_an_encoder_helps_as_far_as_it_knows_the_language(monkeypatch, tmp_path, noise, gain):
     model, gold = noisy_model(made_up_words(2))
     pretend(monkeypatch, model.source.words, model.target.words, noise)

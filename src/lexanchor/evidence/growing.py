@@ -20,7 +20,7 @@ _LEAST_PRESERVED = 0.17
 
 
 def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> Ints:
-    """Grow each (n, 2) start into a dictionary. Return the first, unless a later one has more agreement and has not failed."""
+    """Grow each (n, 2) start into a dictionary. A later one wins if it has more agreement and has not failed."""
 
     def grown(pairs: Ints) -> ScoredGraph:
         for _ in range(_ROUNDS):

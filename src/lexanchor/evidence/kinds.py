@@ -30,7 +30,9 @@ class Entry(NamedTuple):
         make: The scorer's class.
         emphasis: The factor on its fitted weights. Examples are confident pairs, which are more regular in frequency
             and form than other words; and many are near misses, which hide how sharp a judge is.
-        most: If finite, the sum of its weights is then kept between 0 and this. Both of a judge's are multiples of the vectors' weight.
+        most: If finite, the sum of its weights is then kept between 0 and this.
+
+    A judge's `emphasis` and `most` are multiples of the vectors' weight.
     """
 
     make: Callable[..., Scorer]
