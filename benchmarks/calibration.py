@@ -1,30 +1,65 @@
-"""Fit the confidence's coefficients on training dictionaries, and check the ones in use on test dictionaries.
+"""Fit the confidence on tuning lists, and check it on test lists with each language left out of the fit in turn."""
 
-Italian–English plays no part in the fit, and is the pair that is plotted.
-"""
+from dataclasses import dataclass
 
 import numpy as np
+from distant import GIVEN, LANGUAGES, distant_model, gold
 from pairs import gold_files, model, parse_arguments
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 import lexanchor
-from lexanchor.core.checks import thread_count
-from lexanchor.lexicon.confidence import signals
-from lexanchor.lexicon.scoring import score_alignment
-from lexanchor.reports.plots import reliability_plot
-from lexanchor.retrieval.seeds import known_pairs, pair_keys
+from lexanchor.core.run import start_run
+from lexanchor.evidence.confidence import quality_of, signals
+from lexanchor.evidence.kinds import Sources
+from lexanchor.evidence.reranker import with_confidence
+from lexanchor.evidence.vocabulary import vocabulary_of
+from lexanchor.text.finder import WordFinder
+from lexanchor.text.stems import lemma_function
 
-HELD_OUT = "it-en"
+# The first candidate matters most.
+WEIGHTS = [1, 0.25, 0.25]
+RIDGE = 0.002
 
 
-def examples(alignment, scored, gold, reverse):
-    """Return the signals of each covered word's best three candidates, whether they are right, and a weight."""
-    right = known_pairs(lexanchor.read_dictionary(gold).pairs, *alignment.sides(reverse))
-    own = scored.graph.targets if reverse else scored.graph.sources
-    edges = own.top(scored.shares[reverse], 3)[np.unique(right[:, 0])]
-    labels = np.isin(pair_keys(scored.graph.pairs(edges.ravel())[:, :: -1 if reverse else 1]), pair_keys(right))
-    return signals(scored, reverse)[edges.ravel()], labels, np.tile([1, 0.25, 0.25], len(edges)) / len(edges)
+@dataclass
+class Case:
+    name: str
+    language: str
+    model: lexanchor.Alignment
+    tune: lexanchor.Dictionary
+    test: lexanchor.Dictionary
+    reverse: bool = False
+    lemmas: bool = False
+
+
+def cases(arguments):
+    for name in arguments.distant:
+        language, given = name.rsplit("-", 1)
+        lists = (gold(arguments, language, split) for split in ("tune", "test"))
+        yield Case(name, language[:2], distant_model(arguments, language, given), *lists, lemmas=True)
+    for pair in arguments.pairs:
+        for reverse, test in gold_files(arguments, pair).items():
+            lists = map(lexanchor.read_dictionary, (gold_files(arguments, pair, "0-5000")[reverse], test))
+            language = "es" if pair == "demo" else pair[:2]
+            yield Case(pair + " reversed" * reverse, language, model(arguments, pair, "tuned-1"), *lists, reverse)
+
+
+def examples(case, run):
+    """Return the signals of each known word's first candidates, whether they are right, and their weights."""
+    (asked, offered), reranker = case.model.sides(case.reverse), case.model.reranker
+    find, lemma, right = WordFinder(asked).find, lemma_function(offered.text) if case.lemmas else str, {}
+    for word, translation in case.tune.pairs:
+        right.setdefault(find(word), set()).add(translation)
+    rows = np.array([row for row in right if row is not None])
+    direction = "reverse" if case.reverse else "forward"
+    found = signals(reranker, quality_of(case.model, reranker.arrays["pairs"], run), direction, rows)[:, : len(WEIGHTS)]
+    labels = [
+        not right[row].isdisjoint({offered.words[column], lemma(offered.words[column])})
+        for row in rows.tolist()
+        for column in reranker.arrays[f"{direction}-candidates"][row, : len(WEIGHTS)]
+    ]
+    return found.reshape(len(labels), -1), labels, np.tile(WEIGHTS, len(rows)) / len(rows)
 
 
 def fit(parts):
@@ -32,27 +67,36 @@ def fit(parts):
 
     def loss(coefficients):
         odds = values @ coefficients
-        return -weights @ log_expit(np.where(labels, odds, -odds)), (weights * (expit(odds) - labels)) @ values
+        value = RIDGE * coefficients @ coefficients / 2 - weights @ log_expit(np.where(labels, odds, -odds))
+        return value, (weights * (expit(odds) - labels)) @ values + RIDGE * coefficients
 
     return minimize(loss, np.zeros(values.shape[1]), jac=True).x
 
 
 def main():
-    arguments = parse_arguments(__doc__, fit=[], check=[HELD_OUT], plot=[])
-    parts = []
-    for pair in arguments.fit:
-        alignment = model(arguments, pair, "tuned-1")
-        scored = score_alignment(alignment, thread_count(arguments.threads))
-        golds = gold_files(arguments, pair, "0-5000").items()
-        parts += [examples(alignment, scored, gold, reverse) for reverse, gold in golds]
-    if parts:
-        print("COEFFICIENTS =", tuple(fit(parts).round(2).tolist()))
-    for pair in arguments.check:
-        for reverse, gold in gold_files(arguments, pair).items():
-            result = lexanchor.evaluate(model(arguments, pair, "tuned-1"), gold, reverse=reverse)
-            print(f"{gold.name}: P@1 {result.p_at_1:.1f}, calibration error {result.calibration_error:.3f}")
-            if arguments.plot and pair == HELD_OUT and not reverse:
-                reliability_plot(result.predictions, arguments.plot[0])
+    distant = [f"{language}-{given}" for language in LANGUAGES for given in GIVEN]
+    distant += [f"{language}-{given}" for language in ("hu", "zh") for given in GIVEN[:3]]
+    arguments = parse_arguments(__doc__, distant=distant, pairs=["es-en", "demo"], check=["test"])
+    run, found = start_run(arguments.threads), list(cases(arguments))
+    parts = [examples(case, run) for case in found]
+    print("COEFFICIENTS =", tuple(fit(parts).round(2).tolist()))
+    print("| Model | P@1 | Estimate | Calibration error | Outcome |")
+    for case in found:
+        coefficients = fit([part for other, part in zip(found, parts, strict=True) if other.language != case.language])
+        sources = Sources(*map(vocabulary_of, case.model.sides()), ())
+        refitted = with_confidence(case.model, sources, run, coefficients)
+        scores = lexanchor.evaluate(
+            refitted, getattr(case, arguments.check[0]), reverse=case.reverse, lemmatize_output=case.lemmas
+        )
+        estimate = "" if case.reverse else refitted.diagnosis.estimated_p_at_1
+        cells = (
+            case.name,
+            f"{scores.p_at_1:.1f}",
+            estimate,
+            f"{scores.calibration_error:.3f}",
+            refitted.diagnosis.outcome,
+        )
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,57 @@
 """From a candidate's standing among its rivals to the chance that it is right."""
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from lexanchor.core.types import Floats
-from lexanchor.evidence.scoring import ScoredGraph
+from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
+from lexanchor.core.run import Run
+from lexanchor.core.types import Floats, Ints
+from lexanchor.evidence.scoring import enough_pairs, reweighted
+from lexanchor.mapping.diagnosis import GOOD_FROM, distinctness_of, preservation
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
-COEFFICIENTS = (-2.3, 0.09, 0.2, 4.12, -0.09, 2.53)
+COEFFICIENTS = (-1.2, 2.2, 0.1, -0.18, 0.22, 0.48, 2.1, 0.5)
 
 
-def signals(scored: ScoredGraph, reverse: bool) -> Floats:
-    """Return (edges, 6): what the confidence of each edge is computed from, for one direction."""
-    own, other = scored.shares[::-1] if reverse else scored.shares
-    queries = scored.graph.targets if reverse else scored.graph.sources
-    columns: tuple[ArrayLike, ...] = (
-        1,
-        np.maximum(own, -12),
-        np.maximum(other, -12),
-        np.exp(own),
-        np.log(queries.words + 30) - 8,
-        scored.agreement,
+class Quality(NamedTuple):
+    """The two measures of how well the vectors are aligned."""
+
+    distinctness: float
+    preservation: float
+
+
+def quality_of(alignment: Alignment, pairs: Ints, run: Run) -> Quality:
+    """Measure the vectors as a reranker sees them, re-weighted on its (n, 2) pairs."""
+    if enough_pairs(pairs, alignment.source.dim):
+        alignment = reweighted(alignment, pairs)
+    return Quality(distinctness_of(alignment, run) or GOOD_FROM, preservation(alignment, run))
+
+
+def signals(reranker: Reranker, quality: Quality, direction: str, rows: Ints) -> Floats:
+    """Return (rows, listed, 8): what the confidence of some words' candidates is computed from."""
+    parameters: Mapping[str, Any] = reranker.parameters
+    shares = np.maximum(reranker.arrays[f"{direction}-shares"][rows].astype(np.float32), -30)
+    unit = np.float32(REASON_UNIT / parameters["weights"]["vectors"]["csls"])
+    vectors, spelling = (
+        unit * reranker.arrays[f"{direction}-reasons"][rows, :, parameters["reasons"].index(name)]
+        for name in ("vectors", "spelling")
     )
-    return np.stack([np.broadcast_to(column, len(own)) for column in columns], axis=1, dtype=np.float32)
+    columns = (
+        1,
+        np.exp(shares),
+        shares,
+        np.log(rows[:, None] + 30) - 8,
+        vectors,
+        np.log1p(np.maximum(spelling, 0)),
+        np.log(np.clip(quality.distinctness, 0.9, 2.5)),
+        np.log(np.clip(quality.preservation, 0, 0.5) + 0.02),
+    )
+    return np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)
 
 
-def confidences(scored: ScoredGraph, reverse: bool) -> Floats:
-    """Return each edge's chance of being a right translation."""
-    return np.asarray(expit(signals(scored, reverse) @ np.array(COEFFICIENTS, np.float32)), np.float32)
+def confidences(found: Floats, coefficients: Any = COEFFICIENTS) -> Floats:
+    """Return each candidate's chance of being right, given its `signals`. None is likelier than an earlier one."""
+    return np.asarray(np.minimum.accumulate(expit(found @ np.array(coefficients, np.float32)), axis=1), np.float32)

@@ -15,7 +15,7 @@ from lexanchor.evidence.frozen import UsersScorer
 from lexanchor.evidence.growing import GROWN_WORDS, best_grown
 from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
 from lexanchor.evidence.kinds import Sources
-from lexanchor.evidence.scoring import LEARNING, Engine, Purpose, ScoredGraph, one_to_one
+from lexanchor.evidence.scoring import LEARNING, Engine, Purpose, ScoredGraph, enough_pairs, one_to_one
 from lexanchor.mapping.diagnosis import distinctness_of
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.induction import mutual_pairs
@@ -30,7 +30,6 @@ _CONTEST = (0.25, 0.4)
 _POOLING = (1, 0)
 _COMMONER = (1, 0.5)
 _PULL = Pull(14, 0.7)
-_NEWS_PER_DIMENSION = 3
 # In log odds. A rejected pair must not hold back its words' other candidates.
 _REJECTION = 30
 
@@ -95,7 +94,7 @@ def _candidates(
         pairs = known_pairs(alignment.dictionary.pairs, *alignment.sides())
     else:
         pairs = mutual_pairs(x[:GROWN_WORDS], z[:GROWN_WORDS], run).pairs
-    if sum(map(len, news)) >= _NEWS_PER_DIMENSION * x.shape[1]:
+    if news and enough_pairs(np.concatenate(news), x.shape[1]):
         small = Engine(engine.sources, min(GROWN_WORDS, engine.words), run)
         pairs = best_grown(small, x[: small.words], z[: small.words], [pairs, np.concatenate(news)])
     pairs = without(engine.within(pairs), wrong)

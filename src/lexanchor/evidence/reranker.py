@@ -14,13 +14,16 @@ from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
 from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.types import Ints
-from lexanchor.evidence.confidence import confidences
+from lexanchor.evidence.confidence import COEFFICIENTS, confidences, quality_of, signals
+from lexanchor.evidence.diagnosis import FAILED_CONFIDENCE, common_words, diagnosis_of
 from lexanchor.evidence.kinds import Sources, gather, plain_kinds
 from lexanchor.evidence.ranking import ranked
 from lexanchor.evidence.scoring import ScoredGraph
 from lexanchor.evidence.vocabulary import Vocabulary, vocabulary_of
 
 _LISTED = 20
+_DIRECTIONS = ("forward", "reverse")
+_BLOCK_WORDS = 20_000
 _STAGE = "Fitting the reranker"
 
 
@@ -41,22 +44,35 @@ def reranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[In
     scored, sources, pairs = ranked(alignment, sources, run, news)
     kinds, arrays = plain_kinds(sources.kinds)
     arrays["pairs"] = pairs.astype(np.int32)
-    for reverse, name in ((False, "forward"), (True, "reverse")):
-        asked, offered = scored.graph.ends(reverse)
+    for reverse, name in enumerate(_DIRECTIONS):
+        asked, offered = scored.graph.ends(bool(reverse))
         edges = asked.top(scored.shares[reverse], _LISTED)
-        chances = np.where(edges < 0, 0, confidences(scored, reverse)[edges])
         arrays[f"{name}-candidates"] = np.where(edges < 0, -1, offered.words[edges]).astype(np.int32)
-        arrays[f"{name}-confidences"] = np.minimum.accumulate(chances, axis=1)
         arrays[f"{name}-shares"] = np.where(edges < 0, -np.inf, scored.shares[reverse][edges]).astype(np.float16)
-        arrays[f"{name}-reasons"] = _reasons(scored, reverse, edges)
-    parameters = {
-        "weights": scored.weights,
-        "evidence": kinds,
-        "agreement": scored.agreement,
-        "reasons": [*scored.parts, "rivalry", "direction"],
-    }
+        arrays[f"{name}-reasons"] = _reasons(scored, bool(reverse), edges)
+    parameters = {"weights": scored.weights, "evidence": kinds, "reasons": [*scored.parts, "rivalry", "direction"]}
+    del scored
+    alignment = with_confidence(replace(alignment, reranker=Reranker(parameters, arrays)), sources, run)
     run.callback(Progress(_STAGE, 1, 1))
-    return replace(alignment, reranker=Reranker(parameters, arrays))
+    return alignment
+
+
+def with_confidence(alignment: Alignment, sources: Sources, run: Run, coefficients: Any = COEFFICIENTS) -> Alignment:
+    """Give a reranker's lists their confidence, and the model its diagnosis, which bounds that."""
+    lists = alignment.reranker
+    assert lists
+    quality = quality_of(alignment, lists.arrays["pairs"], run)
+    found = {}
+    for name in _DIRECTIONS:
+        listed = lists.arrays[f"{name}-candidates"] >= 0
+        blocks = np.array_split(np.arange(len(listed)), len(listed) // _BLOCK_WORDS + 1)
+        chances = [confidences(signals(lists, quality, name, rows), coefficients) for rows in blocks]
+        found[f"{name}-confidences"] = listed * np.concatenate(chances)
+    diagnosis = diagnosis_of(found["forward-confidences"][common_words(sources, lists), 0], quality, lists.parameters)
+    if diagnosis.failed:
+        found = {name: np.minimum(chances, np.float32(FAILED_CONFIDENCE)) for name, chances in found.items()}
+    reranker = Reranker({**lists.parameters, **quality._asdict()}, {**lists.arrays, **found})
+    return replace(alignment, reranker=reranker, diagnosis=diagnosis)
 
 
 def _reasons(scored: ScoredGraph, reverse: bool, edges: Ints) -> NDArray[np.int8]:

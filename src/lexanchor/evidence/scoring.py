@@ -1,7 +1,7 @@
 """Scoring candidate pairs by their vectors and by all other evidence. Self-learning and the reranker share this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from lexanchor.core.alignment import Alignment
 from lexanchor.core.run import Run
 from lexanchor.core.transform import Multiply, Transform, Unit, unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.blending import Pull, Relatives
 from lexanchor.evidence.judging import NamedWeights, fitted_weights
 from lexanchor.evidence.kinds import Sources
-from lexanchor.mapping.normalization import normalized
+from lexanchor.mapping.normalization import normalized, normalized_rows, normalizer
 from lexanchor.mapping.reweighting import reweighting_maps
 from lexanchor.retrieval.graph import CandidateGraph, candidate_graph
 from lexanchor.retrieval.seeds import no_pairs
@@ -141,10 +142,10 @@ class Engine:
 
     def reweight(self, x: Floats, z: Floats, pairs: Ints) -> tuple[Floats, Floats]:
         """The first step of `score`. A caller that takes the steps itself can free each one's vectors."""
-        if len(pairs) < _PAIRS_PER_DIMENSION * x.shape[1]:
+        if not enough_pairs(pairs, x.shape[1]):
             return x, z
         with threadpool_limits(self.run.threads):
-            trust = trust_in(pairs)
+            trust = _trust_in(pairs)
             to_x, to_z = reweighting_maps(x[pairs[:, 0]] * trust, z[pairs[:, 1]] * trust)
             return Transform((Multiply(to_x), Unit())).apply(x), Transform((Multiply(to_z), Unit())).apply(z)
 
@@ -174,7 +175,21 @@ class Engine:
         return ScoredGraph(graph, scores, parts, weights, purpose.contest)
 
 
-def trust_in(pairs: Ints) -> Floats:
+def enough_pairs(pairs: Ints, dim: int) -> bool:
+    """Say whether re-weighting on the pairs would generalise."""
+    return len(pairs) >= _PAIRS_PER_DIMENSION * dim
+
+
+def reweighted(alignment: Alignment, pairs: Ints) -> Alignment:
+    """Whiten and re-weight both sides on pairs that come surest first. The vectors, and so the pivot space, stay."""
+    sides, trust = alignment.sides(), _trust_in(pairs)
+    centred = [normalizer(side.matrix, "center") for side in sides]
+    matrices = reweighting_maps(*(normalized_rows(sides[i].matrix, pairs[:, i], centred[i]) * trust for i in (0, 1)))
+    source, target = (each.then(Multiply(matrix)) for each, matrix in zip(centred, matrices, strict=True))
+    return replace(alignment, source_transform=source, target_transform=target)
+
+
+def _trust_in(pairs: Ints) -> Floats:
     """Return (n, 1) factors for fitting a map on pairs that come surest first. Common words' vectors are surer too."""
     return (np.linspace(1, 0, len(pairs), endpoint=False) * (1 + pairs[:, 0] / 1000) ** -0.25).astype(np.float32)[
         :, None

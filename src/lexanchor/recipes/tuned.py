@@ -6,15 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.transform import Multiply
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.evidence.kinds import Sources, gather
 from lexanchor.evidence.reranker import reranked
-from lexanchor.evidence.scoring import Engine, trust_in
+from lexanchor.evidence.scoring import Engine, reweighted
 from lexanchor.evidence.vocabulary import vocabulary_of
-from lexanchor.mapping.normalization import normalized_rows, normalizer
-from lexanchor.mapping.reweighting import reweighting_maps
+from lexanchor.mapping.diagnosis import diagnosed
 from lexanchor.recipes import anchoring_steps as steps
 from lexanchor.recipes.anchoring_steps import Plan
 from lexanchor.recipes.first_dictionary import first_pairs
@@ -79,7 +77,8 @@ def align(task: Task, settings: TrainSettings) -> Alignment:
     alignment = steps.anchor(
         task, plan, target, np.concatenate([given, first["pairs"]]), _inducer(task, sources, target)
     )
-    return reranked(reweighted(alignment), sources, task.run)
+    alignment = reweighted(alignment, known_pairs(alignment.dictionary.pairs, *alignment.sides()))
+    return reranked(diagnosed(alignment, task.run), sources, task.run)
 
 
 def _inducer(task: Task, sources: Sources, target: Vectors) -> Callable[[Floats, Ints], Induced]:
@@ -91,15 +90,3 @@ def _inducer(task: Task, sources: Sources, target: Vectors) -> Callable[[Floats,
         return Induced(scored.graph.pairs(scored.surest), scored.graph.cosines[scored.surest])
 
     return induce
-
-
-def reweighted(alignment: Alignment) -> Alignment:
-    """Whiten and re-weight both sides on the alignment's dictionary. The vectors, and so the pivot space, stay."""
-    sides = alignment.sides()
-    pairs = known_pairs(alignment.dictionary.pairs, *sides)
-    centred = [normalizer(side.matrix, "center") for side in sides]
-    matrices = reweighting_maps(
-        *(normalized_rows(sides[i].matrix, pairs[:, i], centred[i]) * trust_in(pairs) for i in (0, 1))
-    )
-    source, target = (each.then(Multiply(matrix)) for each, matrix in zip(centred, matrices, strict=True))
-    return replace(alignment, source_transform=source, target_transform=target)
