@@ -92,7 +92,8 @@ def p_at_1(translate, path, text):
 
 def scale(folder, pairs):
     """Link real sentences, repeated. Each copy respells half of the rarer words, so the vocabularies keep growing."""
-    rows = [line.split("\t") for name in ("bible", "news") for line in lzma.open(folder / f"{name}.tsv.xz", "rt")]
+    text = b"".join(lzma.decompress((folder / f"{name}.tsv.xz").read_bytes()) for name in ("bible", "news"))
+    rows = [line.decode().split("\t") for line in text.splitlines()]
     rows = [(source.split(), target.split()) for source, target in rows]
     with tempfile.TemporaryDirectory() as scratch:
         with Path(scratch, "pairs.tsv").open("w", encoding="utf-8") as file:

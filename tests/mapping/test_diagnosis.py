@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from noisy import WORDS, made_up_words
 from planted import planted_pair, unrelated_pair
 
 import lexanchor
@@ -60,8 +61,13 @@ def test_real_vectors_fail_only_with_a_scrambled_seed(data):
 
 
 def test_a_failed_models_diagnosis_is_stored_and_bounds_its_confidence(cli, tmp_path):
+    shared = made_up_words(1)[:100]
+    sides = [
+        Vectors([*shared, *made_up_words(seed)[100:]], side.matrix)
+        for seed, side in enumerate(unrelated_pair(WORDS, 24), 2)
+    ]
     with pytest.warns(InputWarning, match="failed to align.*translated sentences"):
-        lexanchor.save(lexanchor.map_vectors(*unrelated_pair(600, 24), "procrustes", rerank=True), tmp_path / "model")
+        lexanchor.save(lexanchor.map_vectors(*sides, "procrustes", rerank=True), tmp_path / "model")
     model = lexanchor.load(tmp_path / "model")
     assert model.diagnosis.failed
     assert max(model.reranker.arrays[f"{name}-confidences"].max() for name in ("forward", "reverse")) <= 0.25
