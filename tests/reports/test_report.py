@@ -126,10 +126,10 @@ def test_curves_of_mapping_methods(history, labels):
     assert all(label in texts(svg) for label, svg in zip(labels, learning_curves(history), strict=True))
 
 
-def test_reliability_plot_stands_alone(tmp_path):
+def test_reliability_plot_stands_alone():
     predictions = [Prediction("w", (), (), (), rank, True, True, 0.95) for rank in (1, 1, 1, None)]
-    svg = reliability_plot(predictions, tmp_path / "plot.svg")
-    assert "Expected calibration error 0.200" in texts((tmp_path / "plot.svg").read_text("utf-8"))
+    svg = reliability_plot(predictions)
+    assert "Expected calibration error 0.200" in texts(svg)
     assert reliability_plot(iter(predictions)) == svg
     with pytest.raises(InputError, match="no confidences"):
         reliability_plot([replace(each, confidence=None) for each in predictions])

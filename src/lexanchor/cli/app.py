@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -29,7 +30,7 @@ from lexanchor.core.errors import InputWarning, LexanchorError
 from lexanchor.core.version import __version__
 from lexanchor.formats.sparing import spares_inputs
 
-COMMANDS = (
+COMMANDS: tuple[Callable[..., None], ...] = (
     *(demo, train, rerank, info, translate, lexicon, report),
     *(embed, prepare, evaluate, compare, export, map, apply, experiment),
 )

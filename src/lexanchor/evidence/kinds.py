@@ -21,6 +21,7 @@ from lexanchor.evidence.parallel import LinkedWords
 from lexanchor.evidence.protocols import Evidence, Scorer
 from lexanchor.evidence.spelling import Spelling
 from lexanchor.evidence.vocabulary import Vocabulary
+from lexanchor.retrieval.graph import firsts_of_both
 
 
 class Entry(NamedTuple):
@@ -79,9 +80,8 @@ class Kind:
     @cached_property
     def picks(self) -> Ints:
         """(n, 2): the better half of the proposals that are the first of both their words."""
-        proposals = self.scorer.proposals[: None if self.judges else 0]
-        firsts = np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in proposals.T))
-        return proposals[firsts[: min(_MOST_PICKS, len(firsts) // 2 + 1)]]
+        firsts = firsts_of_both(self.scorer.proposals[: None if self.judges else 0])
+        return firsts[: min(_MOST_PICKS, len(firsts) // 2 + 1)]
 
     def columns(self, pairs: Ints, dictionary: Ints) -> Iterator[tuple[str, Floats]]:
         """Yield the scorer's columns, with what it does not know as columns of their own."""

@@ -73,7 +73,7 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
         sum(np.float32(weights["direction"][name]) * values for name, values in _direction(scored, sources, reverse))
         for reverse in (False, True)
     )
-    scores = scored.scores - np.float32(_REJECTION) * graph.holds(wrong)
+    scores = np.where(graph.holds(wrong), scored.scores - _REJECTION, scored.scores)
     return Ranking(replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources, pairs)
 
 
@@ -118,5 +118,7 @@ def _direction(
     chosen = slice(None) if edges is None else edges
     asked, offered = (sources.target, sources.source) if reverse else (sources.source, sources.target)
     rows, columns = (end.words[chosen] for end in scored.graph.ends(reverse))
-    found = direction.direction_columns(asked, offered, rows, columns, scored.parts["vectors"][chosen])
+    found = direction.direction_columns(
+        asked, offered, rows, columns, scored.parts["vectors"][chosen].astype(np.float32)
+    )
     return zip(direction.WEIGHTS, found, strict=True)

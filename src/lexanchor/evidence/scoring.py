@@ -18,7 +18,7 @@ from lexanchor.evidence.judging import NamedWeights, fitted_weights
 from lexanchor.evidence.kinds import Sources
 from lexanchor.mapping.normalization import normalized, normalized_rows, normalizer
 from lexanchor.mapping.reweighting import reweighting_maps
-from lexanchor.retrieval.graph import CandidateGraph, candidate_graph
+from lexanchor.retrieval.graph import CandidateGraph, candidate_graph, firsts_of_both
 from lexanchor.retrieval.seeds import no_pairs
 
 
@@ -198,5 +198,5 @@ def _trust_in(pairs: Ints) -> Floats:
 
 def one_to_one(graph: CandidateGraph, pairs: Ints) -> Ints:
     """Return the dictionary that evidence learns from: the pairs that are the first of both their words."""
-    pairs = pairs[np.intersect1d(*(np.unique(rows, return_index=True)[1] for rows in pairs.T))]
+    pairs = firsts_of_both(pairs)
     return pairs if len(pairs) else graph.pairs(graph.mutual(graph.csls))

@@ -63,7 +63,7 @@ def link_words(parallel: ParallelText, source_classes: Ints, target_classes: Int
         table = counts
         used = table[:, 0] > 0
         ids, links = np.divmod(table[used, 0] - 1, 1 << 32), table[used, 1] / ONE_LINK
-        totals = [np.bincount(side, links, size) for side, size in zip(ids, shape, strict=True)]
+        totals = [np.bincount(side, links, size).astype(np.float64) for side, size in zip(ids, shape, strict=True)]
         if done >= flat_rounds:
             jumps = jump_counts
     return sparse.csr_array((links.astype(np.float32), ids), shape)
@@ -99,7 +99,8 @@ def _expectations(
     batches = list(pairwise([0, *(np.flatnonzero(np.diff(cells // _CELLS_AT_ONCE)) + 1).tolist(), len(cells)]))
 
     def expect(batch: tuple[int, int]) -> tuple[float, Ints, NDArray[np.float64]]:
-        return batch[1] / len(cells), *expect_links(source, target, table, *batch, least, seed)
+        found, jumps = expect_links(source, target, table, *batch, least, seed)
+        return batch[1] / len(cells), found, jumps
 
     # The first batch may compile the kernel, and only this thread can be interrupted while it does.
     yield expect(batches[0])

@@ -39,7 +39,7 @@ class GivenEvidence:
         own: Sequence[Evidence],
         encoding: str,
     ) -> None:
-        self._files = [parallel] if _is_path(parallel) else list(parallel or ())  # type: ignore[arg-type]
+        self._files = [parallel] if isinstance(parallel, str | os.PathLike) else list(parallel or ())
         self._pairs, self._encoding = list(parallel_pairs or ()), encoding
         if not all(map(_is_path, self._files)):
             raise InputError("parallel takes paths. Give two files that hold one language each as parallel_pairs.")
@@ -88,7 +88,7 @@ class GivenEvidence:
 
     def prepared(self, source: Vocabulary, target: Vocabulary, run: Run) -> list[Kind]:
         """Do each kind's costly work, or take it from a checkpoint. What that work needed is then let go."""
-        kinds = []
+        kinds: list[Kind] = []
         while self._evidence:
             each, stage = self._evidence.pop(0), f"evidence {len(kinds)}"
             if isinstance(each, Parallel | Encoder):

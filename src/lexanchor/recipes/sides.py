@@ -66,7 +66,7 @@ class BothSides:
         self, evidence: GivenEvidence, guess: SkipGramSettings, min_count: int | None, run: Run
     ) -> tuple[Corpus, Corpus | Vectors]:
         """Read the corpora, and join the parallel text to them. A translated word counts even if it is seen once."""
-        source = self.source and self.source.read("source corpus", guess.min_count, guess.max_vocab, run)
+        source = self.source.read("source corpus", guess.min_count, guess.max_vocab, run) if self.source else None
         target: Any = self.target
         if isinstance(target, CorpusInput):
             target = target.read("target corpus", guess.min_count, guess.max_vocab, run)

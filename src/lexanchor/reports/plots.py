@@ -15,10 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from lexanchor.core.errors import InputError
-from lexanchor.core.types import PathLike
 from lexanchor.evaluation.calibration import calibration_error, reliability
 from lexanchor.evaluation.predictions import Prediction
-from lexanchor.formats.outputs import new_file
 
 _BLUE, GREY = "#1d5fa8", "#5f6b76"
 _CURVES = {
@@ -37,10 +35,8 @@ def learning_curves(history: Sequence[Mapping[str, Any]]) -> list[str]:
     return [_curve(history, key) for key in _CURVES if any(record.get(key) is not None for record in history)]
 
 
-def reliability_plot(
-    predictions: Iterable[Prediction], path: PathLike | None = None, *, overwrite: bool = False
-) -> str:
-    """Plot accuracy against confidence for an evaluation's `predictions`. Return the SVG, and write it to any `path`.
+def reliability_plot(predictions: Iterable[Prediction]) -> str:
+    """Plot accuracy against confidence for an evaluation's `predictions`. Return the SVG.
 
     Raises:
         InputError: The predictions have no confidences.
@@ -58,11 +54,7 @@ def reliability_plot(
         curve.legend(loc="best", frameon=False)
         counts.bar_label(counts.bar(confidences, words, width=0.04, color=_BLUE), fontsize=8)
         counts.set(xlabel="Confidence of the first candidate", ylabel="Words", xlim=(0, 1), ylim=(0, 1.3 * max(words)))
-        svg = as_svg(figure)
-    if path is not None:
-        with new_file(path, overwrite) as draft:
-            draft.write_text(svg, encoding="utf-8")
-    return svg
+        return as_svg(figure)
 
 
 def _curve(history: Sequence[Mapping[str, Any]], key: str) -> str:

@@ -91,6 +91,12 @@ class CandidateGraph:
         return max(float(np.std(scores - means[words])), 1e-3)
 
 
+def firsts_of_both(pairs: Ints) -> Ints:
+    """Return, in order, the (n, 2) pairs that are the first of both their words."""
+    by_source, by_target = (np.unique(rows, return_index=True)[1] for rows in pairs.T)
+    return pairs[np.intersect1d(by_source, by_target)]
+
+
 def candidate_graph(source_unit: Floats, target_unit: Floats, depth: int, extra: Ints, run: Run) -> CandidateGraph:
     """Link each word to its `depth` nearest words of the other side, and add the (n, 2) pairs `extra`."""
     height, width = len(source_unit), len(target_unit)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from lexanchor.core.corpus import MAX_PIECE_TOKENS, Corpus
@@ -31,7 +32,7 @@ def joined_corpus(corpus: Corpus | None, more: Corpus, min_count: int, max_vocab
         for part in filter(None, (corpus, more)):
             ids = np.array([index.get(word, -1) for word in part.words], np.int32)
             # A corpus has no unknown words, so its ends hold. Those of `more` move up by the words left out.
-            ends = np.asarray(part.offsets[1:]) if part is corpus else _piece_ends(part, ids)
+            ends = np.asarray(part.offsets[1:]) if part is corpus else _piece_ends(part, ids >= 0)
             offsets.append(ends + file.tell() // 4)
             for start in range(0, len(part.tokens), _IDS_AT_ONCE):
                 block = ids[part.tokens[start : start + _IDS_AT_ONCE]]
@@ -73,8 +74,8 @@ def _new_words(more: Corpus, known: Corpus | Vectors | None, min_count: int, max
     return dict(islice(new, max_vocab))
 
 
-def _piece_ends(part: Corpus, ids: Ints) -> Ints:
-    kept = np.concatenate([[0], (ids >= 0)[part.tokens].cumsum()])[part.offsets]
+def _piece_ends(part: Corpus, is_kept: NDArray[np.bool_]) -> Ints:
+    kept = np.concatenate([[0], is_kept[part.tokens].cumsum()])[part.offsets]
     long = np.flatnonzero(np.diff(kept) > MAX_PIECE_TOKENS)
     cuts = [np.arange(kept[at], kept[at + 1], MAX_PIECE_TOKENS) for at in long]
     return np.unique(np.concatenate([kept, *cuts]))[1:]

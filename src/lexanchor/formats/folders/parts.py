@@ -150,6 +150,6 @@ def write_seed(path: Path, seed: Dictionary) -> None:
 
 def read_seed(path: Path) -> Dictionary:
     """Undo `write_seed`."""
-    return Dictionary(
-        **{name: [(source, target) for source, target in pairs] for name, pairs in read_json(path).items()}
-    )
+    stored = read_json(path)
+    pairs, rejected = ([(source, target) for source, target in stored[name]] for name in ("pairs", "rejected"))
+    return Dictionary(pairs, rejected)
