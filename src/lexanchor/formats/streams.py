@@ -60,7 +60,7 @@ def as_text(stream: BinaryIO, path: PathLike, encoding: str) -> Iterator[TextIO]
     codec = codec_name(encoding)
     guard = None if codec in ("utf-8", "utf-8-sig") else _Utf8Guard(stream, path, codec)
     try:
-        yield io.TextIOWrapper(guard or stream, "utf-8-sig" if codec == "utf-8" else codec)  # type: ignore[arg-type]
+        yield io.TextIOWrapper(guard or stream, "utf-8-sig" if codec == "utf-8" else codec)  # type: ignore[arg-type, type-var]
     except UnicodeError as error:
         if guard:
             guard.judge()

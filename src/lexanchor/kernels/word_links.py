@@ -46,7 +46,7 @@ def _slot(table: Ints, key: int) -> int:
     slot = np.int64((np.uint64(key) * _GOLDEN_RATIO) >> np.uint64(32)) & mask
     while table[slot, 0] != key and table[slot, 0] != 0:
         slot = (slot + 1) & mask
-    return slot
+    return int(slot)
 
 
 @njit(cache=True, nogil=True)
@@ -167,7 +167,7 @@ def expect_links(
                     if owed < least:
                         continue
                     owed -= least
-                    weight = least
+                    weight = np.float64(least)
                 found[count, 0] = (np.int64(left[j]) << 32 | right[i]) + 1
                 found[count, 1] = weight * ONE_LINK
                 count += 1

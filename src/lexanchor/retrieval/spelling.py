@@ -49,7 +49,7 @@ def sound_key(spelling: str) -> str:
 
 def soundalikes(source: Strings, target: Strings, source_keys: Strings, target_keys: Strings) -> Ints:
     """Return (n, 2) rows that pair each source with the target of the same sound key that is spelled most like it."""
-    homophones = defaultdict(list)
+    homophones: dict[str, list[int]] = defaultdict(list)
     for column, key in enumerate(target_keys):
         if len(key) >= _LEAST_SOUNDS and len(homophones[key]) < _COMMONEST_HOMOPHONES:
             homophones[key].append(column)
