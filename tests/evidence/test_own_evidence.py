@@ -133,3 +133,25 @@ def test_rerank_adds_verdicts_to_the_models_own_and_a_later_one_stands(noisy, cl
 def test_faulty_evidence_is_named(noisy, given, message):
     with pytest.raises(InputError, match=message):
         lexanchor.fit_reranker(noisy[0], evidence=given)
+
+
+def test_unreviewed_guesses_pull_no_weight_now_or_later(noisy, cli, tmp_path):
+    lexanchor.save(noisy[0], tmp_path / "model")
+    cli("lexicon", tmp_path / "model", "-o", tmp_path / "guesses.tsv", "-k", 5)
+    assert (
+        cli("rerank", tmp_path / "model", "-o", tmp_path / "new", "--dictionary", tmp_path / "guesses.tsv").status == 0
+    )
+    new = lexanchor.load(tmp_path / "new")
+    for model in (new, lexanchor.fit_reranker(new)):
+        assert model.reranker.parameters["weights"]["direction"]["vectors of a rare word"] == 1
+
+
+def test_rejecting_a_form_later_does_not_undo_accepting_its_lemma(noisy):
+    model, _ = noisy
+    text = lexanchor.TextSettings("en", lemmatizer="default")
+    target = lexanchor.Vectors(["dog", *model.target.words[1:]], model.target.matrix, text=text)
+    word = model.source.words[5]
+    model = lexanchor.Alignment(model.source, target)
+    model = lexanchor.fit_reranker(model, dictionary=Dictionary([(word, "dog")]), keep_dictionary=True)
+    model = lexanchor.fit_reranker(model, dictionary=Dictionary(rejected=[(word, "dogs")]))
+    assert lexanchor.translate(model, [word])[0].candidates[0].word == "dog"

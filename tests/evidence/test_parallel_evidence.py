@@ -4,6 +4,7 @@ from corpus_tools import encode_lines, pieces
 from hypothesis import given
 from hypothesis import strategies as st
 from languages import GOLD, SOURCE, TARGET, WORDS
+from planted import planted_pair
 
 import lexanchor
 from lexanchor import InputError, SkipGramSettings, TrainSettings
@@ -143,3 +144,25 @@ def test_misuse_is_refused_before_training(corpora, sentences, tmp_path):
         with pytest.raises(InputError, match=message):
             lexanchor.train(*corpora, settings, callback=events.append, **options)
         assert not any("Training" in getattr(event, "stage", "") for event in events)
+
+
+def finished_model(**options):
+    """Return well aligned vectors of the two languages, capitalised as in a downloaded file."""
+    sides = zip((SOURCE, TARGET), planted_pair(WORDS), strict=True)
+    source, target = (lexanchor.Vectors(list(map(str.title, words)), side.matrix) for words, side in sides)
+    return lexanchor.map_vectors(source, target, "procrustes", **options)
+
+
+def test_its_words_are_ranked_although_the_model_searches_few(sentences):
+    model = lexanchor.fit_reranker(finished_model(search_vocab=100), parallel=sentences)
+    assert first(model, "agnus").word == "lamb"
+    assert first(model, SOURCE[-1]).confidence > 0.5
+    assert model.reranker.arrays["evidence-0-forms-sources"].min() >= 0
+
+
+def test_other_sentences_in_a_file_of_the_same_name_replace_nothing(sentences, tmp_path):
+    (other := tmp_path / sentences.name).write_text("".join(f"{a}\t{b}\n" for a, b in translated(seed=1)))
+    model = finished_model()
+    for path in (sentences, other, other, sentences):
+        model = lexanchor.fit_reranker(model, parallel=path)
+    assert len(model.reranker.parameters["evidence"]) == 2

@@ -80,3 +80,10 @@ def test_a_good_model_gets_an_estimate_and_no_advice():
     diagnosis = lexanchor.map_vectors(*planted_pair(600, 24, noise=0.2), "procrustes", rerank=True).diagnosis
     assert (diagnosis.outcome, diagnosis.advice) == ("good", "")
     assert diagnosis.estimated_p_at_1 > 80
+
+
+@pytest.mark.parametrize(("dim", "outcomes"), [(16, {"failed"}), (500, set())])
+def test_a_reranker_on_unrelated_vectors_has_failed_or_cannot_tell(dim, outcomes):
+    sides = (Vectors(made_up_words(seed), side.matrix) for seed, side in enumerate(unrelated_pair(WORDS, dim)))
+    diagnosis = lexanchor.fit_reranker(Alignment(*sides)).diagnosis
+    assert ({diagnosis.outcome} if diagnosis else set()) == outcomes

@@ -10,16 +10,16 @@ from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
 from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.scoring import enough_pairs, reweighted
-from lexanchor.mapping.diagnosis import GOOD_FROM, distinctness_of, preservation
+from lexanchor.mapping.diagnosis import distinctness_of, preservation
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
 COEFFICIENTS = (-1.2, 2.2, 0.1, -0.18, 0.22, 0.48, 2.1, 0.5)
 
 
 class Quality(NamedTuple):
-    """The two measures of how well the vectors are aligned."""
+    """The two measures of how well the vectors are aligned. Too few words have no distinctness."""
 
-    distinctness: float
+    distinctness: float | None
     preservation: float
 
 
@@ -27,7 +27,7 @@ def quality_of(alignment: Alignment, pairs: Ints, run: Run) -> Quality:
     """Measure the vectors as a reranker sees them, re-weighted on its (n, 2) pairs."""
     if enough_pairs(pairs, alignment.source.dim):
         alignment = reweighted(alignment, pairs)
-    return Quality(distinctness_of(alignment, run) or GOOD_FROM, preservation(alignment, run))
+    return Quality(distinctness_of(alignment, run), preservation(alignment, run))
 
 
 def signals(reranker: Reranker, quality: Quality, direction: str, rows: Ints) -> Floats:
@@ -46,7 +46,7 @@ def signals(reranker: Reranker, quality: Quality, direction: str, rows: Ints) ->
         np.log(rows[:, None] + 30) - 8,
         vectors,
         np.log1p(np.maximum(spelling, 0)),
-        np.log(np.clip(quality.distinctness, 0.9, 2.5)),
+        np.log(np.clip(quality.distinctness or 0, 0.9, 2.5)),
         np.log(np.clip(quality.preservation, 0, 0.5) + 0.02),
     )
     return np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)

@@ -15,8 +15,9 @@ from lexanchor.mapping.diagnosis import LEAST_PRESERVATION
 # No candidate of a failed model is given more.
 FAILED_CONFIDENCE = 0.25
 _COMMON_WORDS = 5000
-# In per cent. Vectors that have failed leave a model to its other evidence, which must then reach the second figure.
-_FAILED_BELOW, _FAILED_WITH_VECTORS_BELOW, _WEAK_BELOW = 5, 20, 50
+# In per cent. Vectors that have failed leave a model to its parallel text or encoder, which must reach the second.
+_FAILED_BELOW, _RESCUED_FROM, _WEAK_BELOW = 5, 20, 50
+_LEAST_WEIGHT = 0.5
 # Mean points of P@1 on five distant languages, by whether the model has parallel text. benchmarks/advice.py measures
 # them.
 GAINS = {
@@ -43,12 +44,18 @@ def common_words(sources: Sources, reranker: Reranker) -> Ints:
     return rows if len(rows) else np.arange(len(firsts))
 
 
-def diagnosis_of(first_confidences: Floats, quality: Quality, parameters: Mapping[str, Any]) -> Diagnosis:
-    """Judge a model by the confidence of its `common_words`' first candidates."""
+def diagnosis_of(first_confidences: Floats, quality: Quality, parameters: Mapping[str, Any]) -> Diagnosis | None:
+    """Judge a model by the confidence of its `common_words`' first candidates, unless it has too few words."""
+    if quality.distinctness is None:
+        return None
     estimate = round(100 * float(first_confidences.mean()), 1)
-    if estimate >= _WEAK_BELOW:
+    weights = (sum(parameters["weights"][kind["name"]].values()) for kind in parameters["evidence"])
+    rescued = estimate >= _RESCUED_FROM and any(abs(weight) >= _LEAST_WEIGHT for weight in weights)
+    failed = estimate < _FAILED_BELOW or (quality.preservation < LEAST_PRESERVATION and not rescued)
+    if failed:
+        estimate = round(100 * float(np.minimum(first_confidences, FAILED_CONFIDENCE).mean()), 1)
+    elif estimate >= _WEAK_BELOW:
         return Diagnosis("good", estimate)
-    failed = estimate < (_FAILED_WITH_VECTORS_BELOW if quality.preservation < LEAST_PRESERVATION else _FAILED_BELOW)
     held = {kind["type"] for kind in parameters["evidence"]}
     gains = {name: gain for name, gain in GAINS["links" in held].items() if name != "encoder" or "vectors" not in held}
     listed = "; ".join(f"{_REMEDIES[name]}, {gain}" for name, gain in sorted(gains.items(), key=lambda each: -each[1]))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexanchor.core.errors import InputError
 from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
@@ -93,6 +94,8 @@ class Encoder:
 
     def prepare(self, source: Vocabulary, target: Vocabulary, run: Run) -> EncodedWords:
         chosen = [_chosen(side) for side in (source, target)]
+        if not all(map(len, chosen)):
+            raise InputError("One vocabulary has no word with a letter, so --encoder has nothing to encode.")
         # A name that one side has encoded costs the other nothing.
         common = {side.words[row] for side, rows in zip((source, target), chosen, strict=True) for row in rows}
         chosen = [np.flatnonzero([word in common for word in side.words]) for side in (source, target)]

@@ -31,7 +31,7 @@ _Grouping = Callable[[Sequence[str], Sequence[str]], Iterable[str]]
 
 
 def _forms(words: Sequence[str], lemmas: Sequence[str]) -> Iterable[str]:
-    return words
+    return map(str.lower, words)
 
 
 def _lemmas(words: Sequence[str], lemmas: Sequence[str]) -> Iterable[str]:

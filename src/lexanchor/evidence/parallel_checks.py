@@ -94,7 +94,11 @@ class _Profile:
 
 def _profile(words: Sequence[str], counts: Ints) -> _Profile:
     rows = np.argsort(-counts, kind="stable")[:_COMMON_WORDS].tolist()
-    return _Profile({words[row]: int(counts[row]) for row in rows if counts[row] and words[row][:1].isalpha()})
+    found: Counter[str] = Counter()
+    for row in rows:
+        if counts[row] and words[row][:1].isalpha():
+            found[words[row].lower()] += int(counts[row])
+    return _Profile(found)
 
 
 def _profile_of_part(corpus: Corpus, sentences: range) -> _Profile:

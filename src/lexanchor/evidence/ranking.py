@@ -47,14 +47,15 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
 
     `news` are (n, 2) pairs that the vectors were aligned without. They may give a better map than the model has.
     """
-    distinctness = distinctness_of(alignment, run) or np.inf
+    distinctness = distinctness_of(alignment, run) or 0
     csls, contest, pooling, commoner = (
         float(np.interp(distinctness, _DISTINCTNESS, ends)) for ends in (_CSLS, _CONTEST, _POOLING, _COMMONER)
     )
     purpose = Purpose(csls, contest, True, _PULL, pooling)
     engine = Engine(sources, alignment.search_vocab, run)
     wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
-    given = known_pairs([*alignment.verdicts.accepted, *alignment.seed.pairs], *alignment.sides())
+    listed = [pair for pair in alignment.seed.pairs if pair not in alignment.seed.guessed]
+    given = known_pairs([*alignment.verdicts.accepted, *listed], *alignment.sides())
     right = without(engine.within(given), wrong)
     graph, pairs = _candidates(alignment, engine, purpose, wrong, news, run)
     engine.sources = sources = _frozen(sources, graph, one_to_one(graph, pairs))

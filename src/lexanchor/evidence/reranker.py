@@ -69,7 +69,7 @@ def with_confidence(alignment: Alignment, sources: Sources, run: Run, coefficien
         chances = [confidences(signals(lists, quality, name, rows), coefficients) for rows in blocks]
         found[f"{name}-confidences"] = listed * np.concatenate(chances)
     diagnosis = diagnosis_of(found["forward-confidences"][common_words(sources, lists), 0], quality, lists.parameters)
-    if diagnosis.failed:
+    if diagnosis and diagnosis.failed:
         found = {name: np.minimum(chances, np.float32(FAILED_CONFIDENCE)) for name, chances in found.items()}
     reranker = Reranker({**lists.parameters, **quality._asdict()}, {**lists.arrays, **found})
     return replace(alignment, reranker=reranker, diagnosis=diagnosis)

@@ -22,7 +22,9 @@ def reviewed_pairs(alignment: Alignment) -> Dictionary:
 def with_verdicts(alignment: Alignment, new: Verdicts) -> Alignment:
     """Return the model with more verdicts and notes. Where both speak of a pair, the new ones stand."""
     old = alignment.verdicts
-    before, now = _entries(alignment), _entries(replace(alignment, verdicts=new))
+    # With the earlier acceptances, so that rejecting "dogs" today does not undo accepting "dog" last week.
+    before = _entries(alignment)
+    now = _entries(replace(alignment, verdicts=replace(new, accepted=[*old.accepted, *new.accepted])))
     ruled = {now[pair] for pair in (*new.accepted, *new.rejected)}
     accepted, rejected = (
         [*(pair for pair in earlier if before[pair] not in ruled), *later]

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.dictionary import Dictionary, merge_dictionaries
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, start_run
 from lexanchor.core.types import PathLike
-from lexanchor.evidence.kinds import gather, restored_kinds
+from lexanchor.evidence.kinds import Kind, gather, restored_kinds
+from lexanchor.evidence.parallel import LinkedWords
 from lexanchor.evidence.protocols import Evidence
 from lexanchor.evidence.reranker import reranked, vocabularies
 from lexanchor.formats.dictionaries.files import DictionaryLike, read_guidance
@@ -21,7 +23,7 @@ from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.lexicon.verdicts import with_verdicts
 from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
 from lexanchor.retrieval.seeds import dictionary_pairs
-from lexanchor.text.joining import joined_vectors
+from lexanchor.text.joining import joined_vectors, moved_up
 from lexanchor.text.parallel import ParallelText
 
 
@@ -73,10 +75,12 @@ def fit_reranker(
         alignment = _with_words(alignment, given.read(texts, alignment.sides(), run))
         pairs = dictionary_pairs(seed, *alignment.sides())
         alignment = with_verdicts(alignment, verdicts)
-        seed = Dictionary(list(dict.fromkeys([*alignment.seed.pairs, *seed.pairs])))
+        seed = merge_dictionaries([alignment.seed, seed, Dictionary(rejected=alignment.verdicts.rejected)])
+        seed = Dictionary(seed.pairs, guessed=seed.guessed)
         source, target = vocabularies(alignment)
-        added = given.prepared(source, target, run)
-        sources = gather(source, target, [*restored_kinds(alignment.reranker), *added], run)
+        held = restored_kinds(alignment.reranker)
+        added = [_named_apart(kind, held) for kind in given.prepared(source, target, run)]
+        sources = gather(source, target, [*held, *added], run)
         news = [pairs, *(kind.picks for kind in added)]
         alignment = reranked(replace(alignment, seed=seed, inputs=inputs), sources, run, news)
     warn_if_failed(alignment)
@@ -87,7 +91,18 @@ def _with_words(alignment: Alignment, text: ParallelText | None) -> Alignment:
     if text is None:
         return alignment
     size = max(map(len, alignment.sides()))
-    source = joined_vectors(alignment.source, text.source, 1, size)
-    target = joined_vectors(alignment.target, text.target, 1, size)
-    searched = max(len(source), len(target)) if alignment.search_vocab >= size else 0
-    return replace(alignment, source=source, target=target, search_vocab=max(searched, alignment.search_vocab))
+    (source, more_sources), (target, more_targets) = (
+        moved_up(joined_vectors(side, sentences, 1, size), sentences, alignment.search_vocab)
+        for side, sentences in zip(alignment.sides(), (text.source, text.target), strict=True)
+    )
+    searched = alignment.search_vocab + max(more_sources, more_targets)
+    return replace(alignment, source=source, target=target, search_vocab=searched)
+
+
+def _named_apart(kind: Kind, held: Sequence[Kind]) -> Kind:
+    """Keep other sentences in a file of the same name from replacing the model's."""
+    for other in held:
+        is_namesake = other.name == kind.name and isinstance(kind.scorer, LinkedWords)
+        if is_namesake and not np.array_equal(other.scorer.proposals, kind.scorer.proposals):
+            return _named_apart(replace(kind, name=f"more {kind.name}"), held)
+    return kind

@@ -48,7 +48,7 @@ def joined_vectors(vectors: Vectors, more: Corpus, min_count: int, max_vocab: in
     new = _new_words(more, vectors, min_count, max_vocab)
     if not new:
         return vectors
-    rows = np.array([vectors.index.get(word, -1) for word in more.words])
+    rows = _rows(more, vectors)
     # Common words say little of a sentence's subject.
     known = unit_rows(vectors.matrix[rows]) * ((rows >= 0) * np.log1p(np.maximum(rows, 0) / 100))[:, None]
     holds = sparse.csr_array(
@@ -66,6 +66,22 @@ def joined_vectors(vectors: Vectors, more: Corpus, min_count: int, max_vocab: in
         outputs=None if outputs is None else np.concatenate([outputs, np.zeros_like(means)]),
         text=_with_lemmas(vectors.text, more.text),
     )
+
+
+def moved_up(vectors: Vectors, more: Corpus, first: int) -> tuple[Vectors, int]:
+    """Move the words of `more` that stand after the `first` rows up to just after those, and say how many they are."""
+    rows = _rows(more, vectors)
+    wanted = np.isin(np.arange(len(vectors)), rows)[first:]
+    if wanted[: wanted.sum()].all():
+        return vectors, int(wanted.sum())
+    order = np.concatenate([np.arange(first), first + np.argsort(~wanted, kind="stable")])
+    arrays = {name: getattr(vectors, name) for name in ("matrix", "counts", "outputs")}
+    arrays = {name: array[order] for name, array in arrays.items() if array is not None}
+    return replace(vectors, words=[vectors.words[row] for row in order], **arrays), int(wanted.sum())
+
+
+def _rows(more: Corpus, vectors: Vectors) -> Ints:
+    return np.array([-1 if row is None else row for row in map(WordFinder(vectors).find, more.words)])
 
 
 def _new_words(more: Corpus, known: Corpus | Vectors | None, min_count: int, max_vocab: int | None) -> dict[str, int]:

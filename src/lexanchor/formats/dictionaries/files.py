@@ -107,7 +107,9 @@ def read_guidance(value: DictionaryLike, keep: bool = False, encoding: str = "ut
         plain = {_fold(pair) for pair in given.pairs if pair not in marked and pair not in guessed}
         plain -= set(map(_fold, marked))
         notes = {pair: cells for pair, cells in notes.items() if _fold(pair) not in plain}
-    return Dictionary(given.pairs), Verdicts(accepted, [marked.get(pair, pair) for pair in given.rejected], keep, notes)
+    return Dictionary(given.pairs, guessed=guessed), Verdicts(
+        accepted, [marked.get(pair, pair) for pair in given.rejected], keep, notes
+    )
 
 
 def _fold(pair: Pair) -> Pair:

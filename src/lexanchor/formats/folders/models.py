@@ -132,7 +132,7 @@ def _read_model(files: StoredFiles, manifest: Plain) -> Alignment:
         reverse_transforms=reverse,
         pivot_transform=transforms.get("pivot"),
         dictionary=Dictionary(pairs),
-        seed=Dictionary(seed.pairs),
+        seed=Dictionary(seed.pairs, guessed=seed.guessed),
         verdicts=verdicts,
         diagnosis=Diagnosis(**manifest["diagnosis"]) if manifest.get("diagnosis") else None,
         reranker=reranker,

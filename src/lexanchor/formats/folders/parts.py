@@ -145,11 +145,13 @@ def read_transform(files: StoredFiles, name: str, kinds: list[str]) -> Transform
 
 def write_seed(path: Path, seed: Dictionary) -> None:
     """Write a user's pairs and rejections."""
-    write_json(path, {"pairs": seed.pairs, "rejected": seed.rejected})
+    write_json(path, {"pairs": seed.pairs, "rejected": seed.rejected, "guessed": sorted(seed.guessed)})
 
 
 def read_seed(path: Path) -> Dictionary:
     """Undo `write_seed`."""
     stored = read_json(path)
-    pairs, rejected = ([(source, target) for source, target in stored[name]] for name in ("pairs", "rejected"))
-    return Dictionary(pairs, rejected)
+    pairs, rejected, guessed = (
+        [(source, target) for source, target in stored.get(name, ())] for name in ("pairs", "rejected", "guessed")
+    )
+    return Dictionary(pairs, rejected, guessed=frozenset(guessed))
