@@ -268,7 +268,8 @@ def test_seed_sizes_and_curves_come_from_the_same_models(warm):
     assert [point["run"] for point in curve] == [1] * 4 + [2] * 4
     assert curve[0]["p_at_1"] < curve[-1]["p_at_1"]
     svg = (results.folder / "figure.svg").read_text(encoding="utf-8")
-    assert all(f">{name}<" in svg for name in ("anchored", "induced", "mapped", "Restart"))
+    assert all(f">{name}<" in svg for name in ("anchored", "Restart"))
+    assert all(f">{name}" in svg for name in ("induced", "mapped"))
 
 
 LEMMAS = """

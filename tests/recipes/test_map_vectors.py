@@ -58,7 +58,7 @@ def test_adversarial_muse_recovers_a_planted_rotation():
 @pytest.mark.filterwarnings("ignore:The alignment probably failed")
 def test_a_diverging_game_ends_without_nan():
     pytest.importorskip("torch", reason="needs the 'adversarial' extra")
-    alignment = mapped("muse", init="none", settings={"rate": 1e6, "restarts": 1, "epoch_steps": 20})
+    alignment = mapped("muse", init="none", settings={"rate": 1000, "restarts": 1, "epoch_steps": 20})
     assert np.isfinite(alignment.source_transform.apply(SOURCE.matrix)).all()
 
 

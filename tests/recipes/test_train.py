@@ -185,7 +185,10 @@ def test_the_commands_from_text_to_translations(cli, corpora, tmp_path):
     assert json.loads(cli("evaluate", model, gold, "--json").stdout)["p_at_1"] > 90
 
     looked_up = cli("translate", model, "çççç", SOURCE[77].upper())
-    assert looked_up.stdout.split("\t")[:2] == [SOURCE[77].upper(), TARGET[77]]
+    assert [line.split("\t")[:2] for line in looked_up.stdout.splitlines()] == [
+        ["çççç", ""],
+        [SOURCE[77].upper(), TARGET[77]],
+    ]
     assert "çççç" in looked_up.stderr
 
     manifest = (model / "manifest.json").read_bytes()
