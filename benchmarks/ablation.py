@@ -19,9 +19,9 @@ def without(model, names, threads):
 
 
 def main():
-    arguments = parse_arguments(__doc__, pairs=["es-en", "zh-en"])
+    arguments = parse_arguments(__doc__, pairs=["es-en"])
     for pair in arguments.pairs:
-        full, gold = model(arguments, pair, "tuned-1"), gold_files(arguments, pair)[False]
+        full, gold = model(arguments, pair, "same-tuned-1"), gold_files(arguments, pair)[False]
         source, target = (side.head(BASELINE.max_vocab) for side in full.sides())
         cut = replace(full, source=source, target=target, reranker=None)
         variants = {"CSLS in the pivot space": lexanchor.Alignment(source, target), "CSLS after re-weighting": cut}

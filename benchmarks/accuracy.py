@@ -6,7 +6,7 @@ import lexanchor
 
 
 def main():
-    arguments = parse_arguments(__doc__, pairs=["es-en", "zh-en", "de-hu"], systems=["vecmap", "anchoring", "tuned-1"])
+    arguments = parse_arguments(__doc__, pairs=["es-en"], systems=["same-vecmap", "same-tuned-1"])
     print("| Pair | System | Retrieval | `p_at_1` | `p_at_1_strict` | with `--no-identical` | Coverage |")
     for pair in arguments.pairs:
         for system in arguments.systems:

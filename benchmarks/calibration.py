@@ -41,8 +41,8 @@ def cases(arguments):
     for pair in arguments.pairs:
         for reverse, test in gold_files(arguments, pair).items():
             lists = map(lexanchor.read_dictionary, (gold_files(arguments, pair, "0-5000")[reverse], test))
-            language = "es" if pair == "demo" else pair[:2]
-            yield Case(pair + " reversed" * reverse, language, model(arguments, pair, "tuned-1"), *lists, reverse)
+            language, system = ("es", "tuned-1") if pair == "demo" else (pair[:2], "same-tuned-1")
+            yield Case(pair + " reversed" * reverse, language, model(arguments, pair, system), *lists, reverse)
 
 
 def examples(case, run):
@@ -75,7 +75,7 @@ def fit(parts):
 
 def main():
     distant = [f"{language}-{given}" for language in LANGUAGES for given in GIVEN]
-    distant += [f"{language}-{given}" for language in ("hu", "zh") for given in GIVEN[:3]]
+    distant += [f"{language}-{given}" for language in ("hu", "zh") for given in ("text", "parallel", "both")]
     arguments = parse_arguments(__doc__, distant=distant, pairs=["es-en", "demo"], check=["test"])
     run, found = start_run(arguments.threads), list(cases(arguments))
     parts = [examples(case, run) for case in found]

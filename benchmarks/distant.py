@@ -5,7 +5,7 @@ import lzma
 import string
 import time
 
-from pairs import parse_arguments
+from pairs import english, parse_arguments
 
 import lexanchor
 from lexanchor.formats.folders import models
@@ -13,18 +13,9 @@ from lexanchor.formats.folders import models
 LANGUAGES = ["hi", "ko", "sw", "tr", "vi"]
 GIVEN = ["text", "parallel", "encoder", "both"]
 ENCODER = "sentence-transformers/LaBSE"
-ENGLISH = lexanchor.SkipGramSettings(dim=144, sample=1e-4, epochs=8, learning_rate=0.05, min_count=3, max_vocab=100_000)
 ELSEWHERE = {"hu": "novels/hu.txt.xz", "zh": "wikipedia/zh.txt.xz"}
 # "sw-cipher" is Swahili with each letter replaced by another, so that no encoder knows it.
 CIPHER = str.maketrans(string.ascii_lowercase, "uzxwityrosqpnmalkjhgefdcbv")
-
-
-def _english(arguments):
-    folder = arguments.scratch / "english"
-    if not folder.exists():
-        corpus, text = arguments.data / "wikipedia/en.txt.xz", lexanchor.TextSettings("en")
-        lexanchor.embed(corpus, ENGLISH, text=text, output=folder, threads=arguments.threads, resume=True)
-    return folder
 
 
 def _corpus(arguments, language):
@@ -51,7 +42,7 @@ def distant_model(arguments, language, given):
     """Return a model, which is made once. "both" adds the encoder to the model with parallel text, by `rerank`."""
     folder = arguments.scratch / f"{language}-{given}"
     if not folder.exists():
-        before = distant_model(arguments, language, "parallel") if given == "both" else _english(arguments)
+        before = distant_model(arguments, language, "parallel") if given == "both" else english(arguments)
         start = time.process_time()
         if given == "both":
             model = lexanchor.fit_reranker(before, encoder=ENCODER, threads=arguments.threads)

@@ -2,7 +2,7 @@
 
 import argparse
 import warnings
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import lexanchor
@@ -11,6 +11,7 @@ from lexanchor.recipes.demo import write_demo_text
 CORPORA = {"es-en": "wikipedia", "zh-en": "wikipedia", "de-hu": "novels", "it-en": "novels", "demo": None}
 # The papers' methods, scaled to corpora of this size.
 BASELINE = lexanchor.SkipGramSettings(dim=128, sample=1e-4, max_vocab=30_000, epochs=10)
+ENGLISH = lexanchor.SkipGramSettings(dim=144, sample=1e-4, epochs=8, learning_rate=0.05, min_count=3, max_vocab=100_000)
 
 
 def parse_arguments(description, **lists):
@@ -48,8 +49,32 @@ def _baseline_vectors(arguments, corpus, language):
     return folder
 
 
+def english(arguments):
+    """Return the folder of English vectors that several benchmarks share."""
+    folder = arguments.scratch / "english"
+    if not folder.exists():
+        corpus = arguments.data / "wikipedia/en.txt.xz"
+        lexanchor.embed(corpus, ENGLISH, text=_text("en"), output=folder, threads=arguments.threads, resume=True)
+    return folder
+
+
+def _on_saved_english(arguments, corpus, language, system, folder):
+    options = {"text": _text(language), "threads": arguments.threads}
+    if system == "same-tuned-1":
+        return lexanchor.train(corpus, english(arguments), tgt_lang="en", output=folder, resume=True, **options)
+    source = lexanchor.embed(corpus, replace(ENGLISH, epochs=12), **options)
+    alignment = lexanchor.map_vectors(
+        source, english(arguments), init="identical", rerank=True, threads=arguments.threads
+    )
+    lexanchor.save(alignment, folder, threads=arguments.threads)
+    return alignment
+
+
 def model(arguments, pair, system):
-    """Return the model of "tuned-1", "anchoring", "anchoring-mapping" or "vecmap" (identical)."""
+    """Return the model of "tuned-1", "anchoring", "anchoring-mapping" or "vecmap" (identical).
+
+    "same-tuned-1" and "same-vecmap" share their English vectors and both vocabularies, and each has a reranker.
+    """
     folder = arguments.scratch / f"{pair}-{system}"
     if folder.exists():
         return lexanchor.load(folder)
@@ -58,6 +83,8 @@ def model(arguments, pair, system):
         source, target = write_demo_text(arguments.scratch)
     else:
         source, target = (arguments.data / CORPORA[pair] / f"{language}.txt.xz" for language in languages)
+    if system in ("same-vecmap", "same-tuned-1"):
+        return _on_saved_english(arguments, source, languages[0], system, folder)
     if system == "vecmap":
         vectors = (_baseline_vectors(arguments, *side) for side in zip((source, target), languages, strict=True))
         alignment = lexanchor.map_vectors(*vectors, "vecmap", init="identical", threads=arguments.threads)
