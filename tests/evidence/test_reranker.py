@@ -12,6 +12,9 @@ from lexanchor.core.transform import unit_rows
 from lexanchor.evidence.blending import Pull, Relatives
 from lexanchor.evidence.correspondences import correspondence
 from lexanchor.evidence.direction import WEIGHTS, direction_columns
+from lexanchor.evidence.growing import loans
+from lexanchor.evidence.kinds import gather
+from lexanchor.evidence.scoring import Engine
 from lexanchor.retrieval.graph import candidate_graph
 from lexanchor.retrieval.spelling import lookalikes, similarities, skeletons, sound_key, soundalikes
 
@@ -177,3 +180,14 @@ def test_a_rare_word_goes_by_spelling_where_a_common_one_goes_by_its_vector(monk
         return lexanchor.evaluate(reranked, Dictionary(gold.pairs[-100:])).p_at_1
 
     assert accuracy(3) > accuracy(10_000) + 10
+
+
+@pytest.mark.parametrize("related", [True, False])
+def test_words_that_sound_alike_seed_only_if_their_vectors_go_together(related):
+    model, _ = noisy_model([word.translate(TO_CYRILLIC) for word in made_up_words(1)])
+    x, z = (unit_rows(side.matrix) for side in model.sides())
+    z = z if related else unit_rows(np.random.default_rng(3).standard_normal(z.shape, np.float32))
+    engine = Engine(gather(*(vocabulary(side.words) for side in model.sides()), (), Run()), WORDS, Run())
+    pairs = loans(engine, x, z)
+    assert (len(pairs) > 100) == related
+    assert np.count_nonzero(pairs[:, 0] != pairs[:, 1]) < 10

@@ -8,13 +8,16 @@ from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.scoring import Engine, ScoredGraph
 from lexanchor.mapping.diagnosis import SAMPLE_WORDS, preserved
+from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.procrustes import orthogonal_map
+from lexanchor.retrieval.graph import firsts_of_both
 from lexanchor.retrieval.spelling import soundalikes
 
 GROWN_WORDS = 12_000
 _ROUNDS = 3
 _DEPTH = 10
 _SIFTINGS = 2
+_LEAST_LIFT = 1.05
 # Self-learning makes even a wrong dictionary agree with itself a little, but preserves fewer neighbours than this.
 _LEAST_PRESERVED = 0.17
 
@@ -45,8 +48,19 @@ def loans(engine: Engine, x: Floats, z: Floats) -> Ints:
         [getattr(side, trait)[: engine.words] for side in (source, target)] for trait in ("spellings", "sounds")
     )
     pairs = soundalikes(spellings[0], spellings[1], sounds[0], sounds[1])
+    if not _are_related(x, z, firsts_of_both(pairs)):
+        return pairs[:0]
     for _ in range(_SIFTINGS):
         left, right = x[pairs[:, 0]], z[pairs[:, 1]]
         support = np.einsum("ij,ij->i", left @ (left.T @ right), right)
         pairs = pairs[np.argsort(-support, kind="stable")[: len(pairs) // 2]]
     return pairs
+
+
+def _are_related(x: Floats, z: Floats, pairs: Ints) -> bool:
+    """Say whether the pairs' vectors vary together more than when shuffled. Chance likenesses only dilute a seed."""
+    if len(pairs) < 2:
+        return False
+    left, right = normalized(x[pairs[:, 0]]), normalized(z[pairs[:, 1]])
+    found, chance = (np.square(left.T @ rows).sum() for rows in (right, np.random.default_rng(0).permutation(right)))
+    return bool(found > _LEAST_LIFT * chance)
