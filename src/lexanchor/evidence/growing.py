@@ -17,7 +17,7 @@ GROWN_WORDS = 12_000
 _ROUNDS = 3
 _DEPTH = 10
 _SIFTINGS = 2
-_LEAST_LIFT = 1.05
+_DEVIATIONS = 3.5
 # Self-learning makes even a wrong dictionary agree with itself a little, but preserves fewer neighbours than this.
 _LEAST_PRESERVED = 0.17
 
@@ -63,4 +63,5 @@ def _are_related(x: Floats, z: Floats, pairs: Ints) -> bool:
         return False
     left, right = normalized(x[pairs[:, 0]]), normalized(z[pairs[:, 1]])
     found, chance = (np.square(left.T @ rows).sum() for rows in (right, np.random.default_rng(0).permutation(right)))
-    return bool(found > _LEAST_LIFT * chance)
+    # By chance the ratio of two sums of dim² squares has a deviation of about 2 / dim.
+    return bool(found > (1 + _DEVIATIONS * 2 / x.shape[1]) * chance)
