@@ -17,13 +17,17 @@ GROWN_WORDS = 12_000
 _ROUNDS = 3
 _DEPTH = 10
 _SIFTINGS = 2
-_DEVIATIONS = 3.5
+_DEVIATIONS = 6
 # Self-learning makes even a wrong dictionary agree with itself a little, but preserves fewer neighbours than this.
 _LEAST_PRESERVED = 0.17
+_FAR_MORE = 1.5
 
 
 def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> Ints:
-    """Grow each (n, 2) start into a dictionary. A later one wins if it has more agreement and has not failed."""
+    """Grow each (n, 2) start into a dictionary, and return the best.
+
+    A later one wins if it has not failed, and either has more agreement or preserves far more neighbours.
+    """
 
     def grown(pairs: Ints) -> ScoredGraph:
         for _ in range(_ROUNDS):
@@ -32,11 +36,14 @@ def best_grown(engine: Engine, x: Floats, z: Floats, starts: Iterable[Ints]) -> 
             pairs = scored.graph.pairs(scored.surest)
         return scored
 
+    def intact(scored: ScoredGraph) -> float:
+        pairs = scored.graph.pairs(scored.graph.mutual(scored.graph.csls))
+        return preserved([x, z], pairs[(pairs < (SAMPLE_WORDS, 2 * SAMPLE_WORDS)).all(axis=1)], engine.run)
+
     best, *others = map(grown, filter(len, map(engine.within, starts)))
     for other in others:
-        pairs = other.graph.pairs(other.graph.mutual(other.graph.csls))
-        common = pairs[(pairs < (SAMPLE_WORDS, 2 * SAMPLE_WORDS)).all(axis=1)]
-        if other.agreement > best.agreement and preserved([x, z], common, engine.run) >= _LEAST_PRESERVED:
+        least = 0 if other.agreement > best.agreement else _FAR_MORE * intact(best)
+        if intact(other) >= max(least, _LEAST_PRESERVED):
             best = other
     return best.graph.pairs(best.surest)
 
