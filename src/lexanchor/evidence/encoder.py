@@ -69,8 +69,7 @@ class EncodedWords:
         alike = similarities(self._spellings[0][rows], self._spellings[1][columns])
         cosines = np.where(alike == 1, np.minimum(cosines, runner_up), cosines)
         alike, lead = np.maximum(alike - 0.3, 0), cosines - hubness
-        # A word that was not encoded counts as unlike all others. They are rare, and a translation seldom is.
-        scores = np.zeros(len(pairs), np.float32)
+        scores = np.full(len(pairs), np.nan, np.float32)
         scores[known] = (12 - 8 * alike) * cosines + 1.5 * np.logaddexp(10 * lead + 1, 0)
         return {"similarity": scores}
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.types import Floats, Ints
-from lexanchor.evidence.kinds import Kind, Sources
+from lexanchor.evidence.kinds import UNKNOWN, Kind, Sources
 from lexanchor.evidence.weighing import Examples, Weights, weigh
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.spelling import similarities
@@ -22,6 +22,8 @@ _EXAMPLES = 3000
 _WRONG = (0.3, 0.98)
 _FIRMNESS = 0.6
 _ALIKE = 0.6
+# Emphasised, a weight that is only noise would shape the next dictionary, and grow with each round.
+_NEGLIGIBLE = 0.1
 _JUDGES_FIRMNESS = 0.02
 # The weights found without a user's pairs count for as much as this many of them.
 _WORTH_OF_PRIOR = 50
@@ -59,6 +61,8 @@ def fitted_weights(
         fitted = weigh(judges, is_csls * csls, firmness) / scales
     # The other judges' picks tell how good the vectors are alone, and not how much they add.
     fitted[is_csls] = csls
+    # Having been encoded only shows that a word is common. Fitted apart, that earns the encoder no weight.
+    fitted[limited & [name.endswith(UNKNOWN) for _, name in columns]] = 0
     for kind in sources.kinds:
         if emphasised or kind.judges:
             own = owners == kind.name
@@ -69,7 +73,7 @@ def fitted_weights(
 def _emphasis(kind: Kind, total: float) -> float:
     if kind.most == np.inf:
         return kind.emphasis
-    return min(kind.emphasis, kind.most / total) if total > 0 else 0
+    return min(kind.emphasis * (total - _NEGLIGIBLE), kind.most) / total if total > _NEGLIGIBLE else 0
 
 
 def columns_of(graph: CandidateGraph, edges: Marks, sources: Sources, dictionary: Ints) -> Columns:

@@ -50,11 +50,12 @@ CHEAP = {
 }
 # Made from named arrays, which they keep as `arrays`, and which a model stores.
 STORED = {
-    "links": Entry(LinkedWords, 4.5, 5),
-    "vectors": Entry(EncodedWords, 7.5, 1.6),
+    "links": Entry(LinkedWords, 5, 5),
+    "vectors": Entry(EncodedWords, 11, 1.6),
     "scores": Entry(FrozenScores, 2),
 }
 ENGINES_OWN = ("vectors", "rivalry", "direction")
+UNKNOWN = ", unknown"
 _MOST_PICKS = 3000
 
 
@@ -88,7 +89,7 @@ class Kind:
         for name, values in self.scorer.columns(pairs, dictionary).items():
             unknown = np.isnan(values)
             if unknown.any():
-                yield f"{name}, unknown", unknown.astype(np.float32)
+                yield name + UNKNOWN, unknown.astype(np.float32)
             yield name, np.where(unknown, np.float32(0), values) if unknown.any() else values
 
 
