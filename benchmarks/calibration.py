@@ -18,7 +18,7 @@ from lexanchor.text.finder import WordFinder
 from lexanchor.text.stems import lemma_function
 
 # The first candidate matters most.
-WEIGHTS = [1, 0.25, 0.25]
+WEIGHTS = [1, 0.05, 0.05]
 RIDGE = 0.002
 
 

@@ -70,7 +70,7 @@ def test_a_failed_models_diagnosis_is_stored_and_bounds_its_confidence(cli, tmp_
         lexanchor.save(lexanchor.map_vectors(*sides, "procrustes", rerank=True), tmp_path / "model")
     model = lexanchor.load(tmp_path / "model")
     assert model.diagnosis.failed
-    assert max(model.reranker.arrays[f"{name}-confidences"].max() for name in ("forward", "reverse")) <= 0.25
+    assert max(model.reranker.arrays[f"{name}-confidences"].max() for name in ("forward", "reverse")) <= np.float32(0.1)
     described = json.loads(cli("info", tmp_path / "model", "--json").stdout)
     assert (described["outcome"], described["estimated_p_at_1"]) == ("failed", model.diagnosis.estimated_p_at_1)
     assert cli("info", tmp_path / "model").stdout.startswith("This model failed")

@@ -13,7 +13,7 @@ from lexanchor.evidence.kinds import Sources
 from lexanchor.mapping.diagnosis import LEAST_PRESERVATION
 
 # No candidate of a failed model is given more.
-FAILED_CONFIDENCE = 0.25
+FAILED_CONFIDENCE = 0.1
 _COMMON_WORDS = 4000
 # In per cent. Vectors that have failed leave a model to its parallel text or encoder, which must reach the second.
 _FAILED_BELOW, _RESCUED_FROM, _WEAK_BELOW = 5, 20, 50
