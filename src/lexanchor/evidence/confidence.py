@@ -13,7 +13,7 @@ from lexanchor.evidence.scoring import enough_pairs, reweighted
 from lexanchor.mapping.diagnosis import distinctness_of, preservation
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
-COEFFICIENTS = (-1.2, 2.0, 0.1, 0.06, 0.2, 0.7, 1.95, 0.54)
+COEFFICIENTS = (-1.73, 2.93, -0.09, 0.03, 0.21, 0.61, 1.36, 0.78)
 
 
 class Quality(NamedTuple):
