@@ -18,17 +18,17 @@ _COMMON_WORDS = 4000
 # In per cent. Vectors that have failed leave a model to its parallel text or encoder, which must reach the second.
 _FAILED_BELOW, _RESCUED_FROM, _WEAK_BELOW = 5, 20, 50
 _LEAST_WEIGHT = 0.5
-# Mean points of P@1 on five distant languages, by whether the model has parallel text. benchmarks/advice.py measures
-# them.
+# Mean points of P@1 that each added on distant languages, by whether the model has parallel text. benchmarks/advice.py
+# and benchmarks/distant.py measure them.
 GAINS = {
-    False: {"encoder": 30, "2000 sentences": 15, "500 sentences": 7, "300 words": 1},
-    True: {"encoder": 15, "2000 sentences": 6, "500 sentences": 2, "300 words": 1},
+    False: {"encoder": 32, "2000 sentences": 15, "500 sentences": 7, "300 words": 0.5},
+    True: {"encoder": 16, "2000 sentences": 5, "500 sentences": 1, "300 words": 0.1},
 }
 _REMEDIES = {
     "encoder": "an --encoder that knows both languages",
     "2000 sentences": "2,000 translated sentences (--parallel)",
     "500 sentences": "500 translated sentences",
-    "300 words": "300 reviewed words (--dictionary)",
+    "300 words": "300 reviewed words (--dictionary), to the other words",
 }
 
 
