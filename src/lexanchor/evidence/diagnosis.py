@@ -10,7 +10,7 @@ from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.confidence import Quality
 from lexanchor.evidence.kinds import Sources
-from lexanchor.mapping.diagnosis import LEAST_PRESERVATION
+from lexanchor.mapping.diagnosis import has_failed
 
 # No candidate of a failed model is given more.
 FAILED_CONFIDENCE = 0.1
@@ -51,7 +51,7 @@ def diagnosis_of(first_confidences: Floats, quality: Quality, parameters: Mappin
     estimate = round(100 * float(first_confidences.mean()), 1)
     weights = (sum(parameters["weights"][kind["name"]].values()) for kind in parameters["evidence"])
     rescued = estimate >= _RESCUED_FROM and any(abs(weight) >= _LEAST_WEIGHT for weight in weights)
-    failed = estimate < _FAILED_BELOW or (quality.preservation < LEAST_PRESERVATION and not rescued)
+    failed = estimate < _FAILED_BELOW or (has_failed(quality.distinctness, quality.preservation) and not rescued)
     if failed:
         estimate = round(100 * float(np.minimum(first_confidences, FAILED_CONFIDENCE).mean()), 1)
     elif estimate >= _WEAK_BELOW:

@@ -20,9 +20,9 @@ from lexanchor.mapping.normalization import normalized
 from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.retrieval.induction import mutual_pairs
 
-LEAST_PRESERVATION = 0.08
+_LEAST_PRESERVATION = 0.08
 # The distinctness from which an alignment is good. Unrelated vectors get about 1.
-GOOD_FROM = 1.3
+_GOOD_FROM = 1.3
 SAMPLE_WORDS = 3000
 _LEAST_WORDS_PER_DIMENSION = 2
 _NEIGHBOURS = 10
@@ -44,9 +44,14 @@ def diagnosed(alignment: Alignment, run: Run) -> Alignment:
             f"{alignment.source.dim} dimensions were aligned. Check some translations, or use more words."
         )
         return replace(alignment, diagnosis=None)
-    failed = preservation(alignment, run) < LEAST_PRESERVATION
-    outcome: Outcome = "failed" if failed else "good" if score >= GOOD_FROM else "weak"
+    failed = has_failed(score, preservation(alignment, run))
+    outcome: Outcome = "failed" if failed else "good" if score >= _GOOD_FROM else "weak"
     return replace(alignment, diagnosis=Diagnosis(outcome, advice="" if outcome == "good" else _ADVICE))
+
+
+def has_failed(distinctness: float, preservation: float) -> bool:
+    """Say whether neither measure shows an alignment."""
+    return distinctness < _GOOD_FROM and preservation < _LEAST_PRESERVATION
 
 
 def preservation(alignment: Alignment, run: Run) -> float:
