@@ -14,6 +14,7 @@ from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.encoder_model import WordEncoder
+from lexanchor.evidence.frozen import of_words
 from lexanchor.evidence.vocabulary import Vocabulary
 from lexanchor.kernels.pair_products import pair_products
 from lexanchor.retrieval.graph import candidate_graph
@@ -56,7 +57,7 @@ class EncodedWords:
         return [self.arrays[f"{side}-spellings"].astype(object) for side in _SIDES]
 
     def columns(self, pairs: Ints, dictionary: Ints) -> dict[str, Floats]:
-        rows, columns = self._rows(pairs)
+        rows, columns = (of_words(self.arrays[f"{side}-rows"], pairs[:, at]) for at, side in enumerate(_SIDES))
         known = (rows >= 0) & (columns >= 0)
         rows, columns = rows[known], columns[known]
         cosines = pair_products(self._vectors[0], self._vectors[1], rows, columns)
@@ -72,11 +73,6 @@ class EncodedWords:
         scores = np.full(len(pairs), np.nan, np.float32)
         scores[known] = (12 - 8 * alike) * cosines + 1.5 * np.logaddexp(10 * lead + 1, 0)
         return {"similarity": scores}
-
-    def _rows(self, pairs: Ints) -> list[Ints]:
-        # Words may have joined the vocabulary since.
-        tables = (np.append(self.arrays[f"{side}-rows"], -1) for side in _SIDES)
-        return [rows[np.minimum(words, len(rows) - 1)] for rows, words in zip(tables, pairs.T, strict=True)]
 
 
 class Encoder:

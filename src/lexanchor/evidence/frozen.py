@@ -25,6 +25,11 @@ def looked_up(keys: Ints, values: Floats, wanted: Ints, missing: float) -> Float
     return rows
 
 
+def of_words(table: Ints, rows: Ints) -> Ints:
+    """Return a stored table's entry for each word, or -1 for one that has joined the vocabulary since."""
+    return np.append(table, -1)[np.minimum(rows, len(table))]
+
+
 @dataclass(frozen=True, eq=False)
 class FrozenScores:
     """A table of scores. Its arrays: sorted pair `keys`, (keys, columns) `values`, column `names`, and `proposals`."""

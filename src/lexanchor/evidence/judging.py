@@ -120,14 +120,12 @@ def pulled_weights(
     change the weights' proportions, and the scores keep their spread.
     """
     table = np.column_stack(list(columns.values()))
-    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    table -= (np.add.reduceat(table, sizes.cumsum() - sizes) / sizes[:, None])[group]
+    _, starts, group, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    table -= (np.add.reduceat(table, starts) / sizes[:, None])[group]
     prior = np.array([weights[owner].get(name, 0) for owner, name in columns])
     options = np.column_stack([table, table @ prior + fixed]).astype(np.float32)
     # A change costs as much as it changes the scores among each word's likely candidates.
-    chances = np.exp(
-        np.minimum(options[:, -1] - np.maximum.reduceat(options[:, -1], sizes.cumsum() - sizes)[group], 0) / 2
-    )
+    chances = np.exp(np.minimum(options[:, -1] - np.maximum.reduceat(options[:, -1], starts)[group], 0) / 2)
     spreads = (chances / chances.sum()) @ table**2
     firmness = np.append(_WORTH_OF_PRIOR * spreads + _FIRMNESS, _WORTH_OF_PRIOR)
     with threadpool_limits(1):

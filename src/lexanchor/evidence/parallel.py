@@ -13,7 +13,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
-from lexanchor.evidence.frozen import looked_up
+from lexanchor.evidence.frozen import looked_up, of_words
 from lexanchor.evidence.vocabulary import Vocabulary
 from lexanchor.evidence.word_links import link_words
 from lexanchor.retrieval.graph import Ends
@@ -77,15 +77,10 @@ class LinkedWords:
                 self.arrays[f"{level}-{name}"]
                 for name in ("sources", "targets", "source-counts", "target-counts", "keys", "links")
             )
-            groups = np.column_stack([_groups_of(sources, pairs[:, 0]), _groups_of(targets, pairs[:, 1])])
+            groups = np.column_stack([of_words(sources, pairs[:, 0]), of_words(targets, pairs[:, 1])])
             links, seen = np.zeros(len(pairs), np.float32), (groups >= 0).all(axis=1)
             links[seen] = looked_up(keys, counts, pair_keys(groups[seen]), 0)
             yield level, links / np.sqrt((source_counts[groups[:, 0]] + 2) * (target_counts[groups[:, 1]] + 2))
-
-
-def _groups_of(groups: Ints, rows: Ints) -> Ints:
-    # Words may have joined the vocabulary since.
-    return np.append(groups, -1)[np.minimum(rows, len(groups))]
 
 
 @dataclass(frozen=True)
