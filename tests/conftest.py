@@ -43,6 +43,12 @@ def input_cases():
     return _folder_from("LEXANCHOR_INPUT_CASES")
 
 
+@pytest.fixture(scope="session")
+def field_cases():
+    """The folder of corpora and dictionaries as they are found in the field, and their expected readings."""
+    return _folder_from("LEXANCHOR_FIELD_CASES")
+
+
 @dataclass
 class Outcome:
     status: int

@@ -49,6 +49,7 @@ def test_separators(read, separator, header):
         "\ufeffsep=~\r\n" + BODY.replace(",", "~"),
         "sep=;\n" + BODY.replace(",", ";"),
         gzip.compress(BODY.encode()),
+        BODY.encode("utf-16"),
         BODY.replace("\n", ",,\n,,,\n"),
         BODY.replace("\n", "\xa0\n"),
         BODY.replace("í", "i\u0301"),
@@ -137,7 +138,6 @@ def test_case_can_be_kept(read):
         ("<!DOCTYPE html>\n<p>Sign in</p>", "HTML"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as plain xlsx"),
         (b"PK\x03\x04 cut", "not an xlsx"),
-        (BODY.encode("utf-16"), "--encoding"),
         ("sun,sol".encode("utf-16-le"), "--encoding"),
     ],
 )

@@ -61,7 +61,7 @@ def test_columns(read, name, content):
     assert read(content, name=name) == PAIRS
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_must_be_named(read, encoding):
     assert read(lines("{0}\t{1}"), encoding=encoding) == read(lines("{0}"), lines("{1}"), encoding=encoding) == PAIRS
     with pytest.raises(InputError, match="--encoding"):

@@ -1,5 +1,6 @@
 import errno
 import random
+import zipfile
 
 import pytest
 from xopen import xopen
@@ -46,6 +47,41 @@ def test_damaged_archives_are_named(tmp_path, suffix, damage):
 def test_byte_order_mark_and_line_ends(tmp_path):
     (tmp_path / "a").write_bytes(b"\xef\xbb\xbfa\r\nb\rc\n")
     assert read(tmp_path / "a", "UTF8") == "a\nb\nc\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("written", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_states_the_encoding(tmp_path, written, encoding):
+    (tmp_path / "a").write_bytes("\ufeffрека\r\n".encode(written))
+    assert read(tmp_path / "a", encoding) == "река\n"
+
+
+def zipped(tmp_path, members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return tmp_path / "a.zip"
+
+
+def test_a_zip_of_one_file_is_that_file(tmp_path):
+    assert read(zipped(tmp_path, {"folder/": "", "folder/a.txt": TEXT, "__MACOSX/._a.txt": "\0"})) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("members", "method", "kept", "cause"),
+    [
+        ({"a": "a", "b": "b"}, zipfile.ZIP_STORED, None, "of 2 files"),
+        ({"a": TEXT}, zipfile.ZIP_DEFLATED, 1000, "damaged or incomplete"),
+        ({"a": TEXT}, zipfile.ZIP_BZIP2, None, "unusual compression"),
+        ({"a": bytes(1 << 26)}, zipfile.ZIP_DEFLATED, None, "limit of 200 times"),
+    ],
+    ids=["several", "cut", "bzip2", "bomb"],
+)
+def test_unusable_zips(tmp_path, members, method, kept, cause):
+    path = zipped(tmp_path, members, method)
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(InputError, match=f"a.zip.*{cause}"):
+        read(path)
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_spellings_of_one_file(read, content):
 @pytest.mark.parametrize(
     ("content", "encoding"),
     [
-        (CLEAN.encode("utf-16"), "utf-16"),
+        (CLEAN.encode("utf-16"), "utf-8"),
         (CLEAN.encode("utf-16-le"), "utf-16-le"),
         (binary().replace("í".encode(), b"\xed"), "cp1252"),
     ],
@@ -96,7 +96,6 @@ def test_odd_words(read, word, header):
         ("a 1 -inf\n", "line 1.*not finite"),
         (binary(matrix=MATRIX * [[1], [np.nan]]).replace(b"2 3", b"2 6"), "entry .*not finite"),
         (binary()[:-5], "entry 2: the file ends early"),
-        (CLEAN.encode("utf-16"), "not valid UTF-8.*--encoding"),
         (pickle.dumps({}), "pickle"),
         (b"PK\x03\x04", "zip archive"),
         ("\n<html lang=en>\n", "HTML"),

@@ -187,7 +187,6 @@ def test_tables_as_saved(tmp_path, text):
         (CLEAN.encode() + b"lief\n", "line 3"),
         (b"ging\tV\tgehen\n", "line 1.*more than two columns"),
         (CLEAN.encode("cp1252"), "Save the lemma table as UTF-8"),
-        (CLEAN.encode("utf-16"), "Save the lemma table as UTF-8"),
         ("".join(f"{a}\t{a}{b}\n" for a in "abcd" for b in "xyz").encode(), "lemma first"),
     ],
 )

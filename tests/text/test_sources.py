@@ -76,7 +76,6 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
         ("\ufeff \r\n\t\n", "empty"),
         ("<mediawiki></mediawiki>", "empty"),
         ("río".encode("latin-1"), "line 1.*--encoding"),
-        ("plain".encode("utf-16"), "--encoding"),
         ("plain".encode("utf-16-le"), "utf-16-le.*--encoding"),
         ("<!DOCTYPE html><html>Not found", "HTML"),
         ('<?xml version="1.0"?><TEI>', "not a Wikipedia dump"),

@@ -2,8 +2,10 @@
 
 import codecs
 import io
+import json
 import lzma
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +16,7 @@ from xopen import xopen
 
 from lexanchor.core.errors import EncodingError, InputError
 from lexanchor.core.types import PathLike
+from lexanchor.formats.archives import MAGIC, open_archive, visible_members
 
 # xopen picks its decompressors by what is installed, and each has an error class of its own.
 _DECOMPRESSORS = ("isal", "zlib_ng", "backports.zstd", "compression.zstd", "_zstd", "zstandard", "zstd")
@@ -23,7 +26,25 @@ ENCODING_FLAGS = "--encoding; in train, --src-encoding, --tgt-encoding and --dic
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a plain, gzip, bzip2, xz or zstd file. Damaged data raises `InputError`, also from inside the block."""
+    """Open a plain, gzip, bzip2, xz or zstd file, or the one file in a `.zip`.
+
+    Damaged data raises `InputError`, also from inside the block.
+    """
+    with open_whole(path) as stream:
+        if Path(path).suffix.lower() != ".zip" or peek(stream, 4) != MAGIC:
+            yield stream
+            return
+        with open_archive(stream, path) as archive:
+            if len(members := visible_members(archive)) != 1:
+                raise InputError(f"{path} is a zip archive of {len(members)} files. Unpack it, and give one of them.")
+            # A buffer, since an archive's own `peek` stops at 512 bytes.
+            with io.BufferedReader(archive.open(members[0])) as member:  # type: ignore[type-var]
+                yield member
+
+
+@contextmanager
+def open_whole(path: PathLike) -> Iterator[BinaryIO]:
+    """Like `open_bytes`, but a zip archive stays one."""
     try:
         # Without threads=0, an outside program would report a cut archive only when it is closed.
         stream = xopen(os.fspath(path), "rb", threads=0)
@@ -57,6 +78,7 @@ def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[TextIO]:
 @contextmanager
 def as_text(stream: BinaryIO, path: PathLike, encoding: str) -> Iterator[TextIO]:
     """Decode a stream that `open_bytes` gave for `path`. UTF-8 text is refused under any other `encoding`."""
+    encoding = marked_encoding(stream, encoding)
     codec = codec_name(encoding)
     guard = None if codec in ("utf-8", "utf-8-sig") else _Utf8Guard(stream, path, codec)
     try:
@@ -67,6 +89,23 @@ def as_text(stream: BinaryIO, path: PathLike, encoding: str) -> Iterator[TextIO]
         raise _undecodable(path, encoding) from error
     if guard:
         guard.judge()
+
+
+def marked_encoding(stream: BinaryIO, encoding: str) -> str:
+    """Return UTF-16 or UTF-32 if the stream starts with its byte-order mark, and otherwise `encoding`."""
+    codec_name(encoding)
+    marked = json.detect_encoding(peek(stream, 4))
+    return marked if marked in ("utf-16", "utf-32") else encoding
+
+
+def peek_text(stream: BinaryIO, size: int) -> str:
+    """Return the next bytes as text, without a byte-order mark, and well enough to tell a format by."""
+    return peek(stream, size).decode(marked_encoding(stream, "utf-8-sig"), "replace")
+
+
+def plain_name(path: PathLike) -> str:
+    """Return a file's name in lower case, without the suffix of its compression."""
+    return re.sub(r"\.(gz|bz2|xz|zst|zip)$", "", Path(path).name.lower())
 
 
 def codec_name(encoding: str) -> str:
@@ -90,6 +129,8 @@ def encoding_error(place: str, encoding: str) -> EncodingError:
 
 def peek(stream: BinaryIO, size: int) -> bytes:
     """Return up to `size` of the next bytes without consuming them, so that pipes can be read too."""
+    if isinstance(stream, io.BytesIO):
+        return bytes(stream.getbuffer()[stream.tell() :][:size])
     return bytes(stream.peek(size)[:size])  # type: ignore[attr-defined]
 
 

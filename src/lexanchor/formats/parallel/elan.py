@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from lexanchor.formats.parallel.markup import elements, text_of
 from lexanchor.formats.parallel.pairs import Pair, Reading
 from lexanchor.formats.parallel.sides import Unit, Version, choose_sides, distance
+from lexanchor.formats.safe_xml import elements, text_of
 
 OPENING = rb"<ANNOTATION_DOCUMENT\b"
 # The usual names, after Toolbox and FLEx, of tiers that hold no sentences, and of those that hold translations.

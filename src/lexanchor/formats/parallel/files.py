@@ -11,7 +11,7 @@ from lexanchor.core.types import PathLike
 from lexanchor.formats.parallel import columns, elan, flex, gettext, tmx, usfm
 from lexanchor.formats.parallel.lines import pair_lines
 from lexanchor.formats.parallel.pairs import Languages, Pair, Reading
-from lexanchor.formats.streams import open_bytes, open_text, peek
+from lexanchor.formats.streams import open_bytes, open_text, peek, plain_name
 
 FilePair = tuple[PathLike, PathLike]
 
@@ -76,12 +76,8 @@ def _is_pipe(path: PathLike) -> bool:
     return Path(path).is_fifo() or Path(path).is_char_device()
 
 
-def _plain_name(path: PathLike) -> str:
-    return re.sub(r"\.(gz|bz2|xz|zst)$", "", Path(path).name.lower())
-
-
 def _format(head: bytes, path: PathLike) -> ParallelFormat:
-    head, name = head.replace(b"\0", b""), _plain_name(path)
+    head, name = head.replace(b"\0", b""), plain_name(path)
     return next(each for each in FORMATS if re.search(each.opening, head) or name.endswith(each.suffixes))
 
 
@@ -147,7 +143,7 @@ def _books(path: PathLike) -> list[Path]:
     if not Path(path).is_dir():
         return [Path(path)]
     books = sorted(
-        file for file in Path(path).iterdir() if _plain_name(file).endswith(usfm.SUFFIXES) and file.name[0] != "."
+        file for file in Path(path).iterdir() if plain_name(file).endswith(usfm.SUFFIXES) and file.name[0] != "."
     )
     if not books:
         raise InputError(f"{path} is a folder with no USFM books ({', '.join(usfm.SUFFIXES)}). Give a file instead.")

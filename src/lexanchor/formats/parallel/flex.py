@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from lexanchor.formats.parallel.markup import elements, text_of
 from lexanchor.formats.parallel.pairs import Pair, Reading
 from lexanchor.formats.parallel.sides import Unit, Version, choose_sides
+from lexanchor.formats.safe_xml import elements, text_of
 
 OPENING = rb"<interlinear-text\b"
 

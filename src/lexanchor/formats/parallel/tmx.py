@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from lexanchor.formats.parallel.markup import elements, text_of, without_markup
+from lexanchor.formats.parallel.markup import without_markup
 from lexanchor.formats.parallel.pairs import Pair, Reading
 from lexanchor.formats.parallel.sides import Unit, Version, choose_sides, distance
+from lexanchor.formats.safe_xml import elements, text_of
 
 OPENING = rb"<(!DOCTYPE\s+)?tmx\b"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"

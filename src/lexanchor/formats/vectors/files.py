@@ -15,7 +15,7 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.outputs import new_file
-from lexanchor.formats.streams import codec_name, encoding_error, open_bytes
+from lexanchor.formats.streams import codec_name, encoding_error, marked_encoding, open_bytes
 from lexanchor.formats.vectors.rows import MAX_WORD_LENGTH, Layout, VectorRow, long_word_error
 from lexanchor.formats.vectors.table import FORMATS, FormatName, compression, format_of, output_format
 from lexanchor.formats.vectors.undecodable import Undecodable
@@ -54,8 +54,9 @@ def read_vectors(
         from lexanchor.formats.folders.models import load_vectors
 
         return load_vectors(path).head(max_vocab)
-    codec = codec_name(encoding)
     with open_bytes(path) as opened:
+        encoding = marked_encoding(opened, encoding)
+        codec = codec_name(encoding)
         stream = io.BufferedReader(opened, _HEAD_BYTES)  # type: ignore[type-var]
         try:
             layout, rows = format_of(stream.peek(_HEAD_BYTES), path).read(stream, path, codec)
