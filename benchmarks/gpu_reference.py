@@ -7,8 +7,8 @@ from lexanchor.kernels.cuda import runtime
 from lexanchor.kernels.cuda.chunks import Chunk
 from lexanchor.kernels.cuda.layout import choose_layout
 from lexanchor.kernels.cuda.skipgram import Model, train_chunk
+from lexanchor.kernels.pair_descent import descend
 from lexanchor.kernels.simd import aligned_zeros
-from lexanchor.kernels.skipgram import descend
 
 
 def piece_seed(seed, piece):

@@ -9,8 +9,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from lexanchor.kernels.simd import pointer
-from lexanchor.kernels.tile import fma, native_vector
+from lexanchor.kernels.registers import Registers
 
 CHAINS = 12  # independent sums, enough to hide the instruction's latency
 
@@ -18,16 +17,15 @@ CHAINS = 12  # independent sums, enough to hide the instruction's latency
 @intrinsic
 def repeat_multiply_adds(typing, address, rounds):
     def generate(context, builder, signature, arguments):
-        vector = native_vector(context)
-        places = [pointer(builder, arguments[0], ir.IntType(64)(64 * place), vector) for place in range(CHAINS + 1)]
-        factor, *starts = (builder.load(place, align=4) for place in places)
+        code = Registers(context, builder)
+        factor, *starts = (code.load(arguments[0], ir.IntType(64)(64 * place)) for place in range(CHAINS + 1))
         sums = [cgutils.alloca_once_value(builder, start) for start in starts]
         with cgutils.for_range(builder, arguments[1]):
             for total in sums:
-                builder.store(fma(builder, factor, factor, builder.load(total)), total)
-        for place, total in zip(places[1:], sums, strict=True):
-            builder.store(builder.load(total), place, align=4)
-        return ir.IntType(64)(vector.count)
+                code.add_product(total, factor, factor)
+        for place, total in enumerate(sums, 1):
+            code.store(builder.load(total), arguments[0], ir.IntType(64)(64 * place))
+        return ir.IntType(64)(code.lanes)
 
     return types.int64(types.int64, types.int64), generate
 

@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import lexanchor
 from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
-from lexanchor.kernels import vnni
+from lexanchor.kernels import byte_products
+from lexanchor.kernels.screen_block import Emitter, variant
 from lexanchor.kernels.threads import run_jobs
 from lexanchor.retrieval.csls import NEIGHBOURHOOD
 from lexanchor.retrieval.induction import Inducer
@@ -27,14 +28,15 @@ CHAINS = 12  # independent sums, enough to hide the instruction's latency
 @intrinsic
 def repeat_byte_products(typing, like, address, rounds):
     def generate(context, builder, signature, arguments):
-        emit, kind = vnni.Emitter(builder, like.count), ir.IntType(32)
-        left, right, *starts = (emit.vector(arguments[1], 16 * place, kind) for place in range(CHAINS + 2))
+        way = byte_products.INSTRUCTIONS[like.count - 1]
+        emit, kind = Emitter(builder, way.lanes), ir.IntType(32)
+        right, *starts = (emit.vector(arguments[1], 16 * place, kind) for place in range(CHAINS + 1))
         sums = [cgutils.alloca_once_value(builder, start) for start in starts]
         with cgutils.for_range(builder, arguments[2]):
             for total in sums:
-                builder.store(emit.add_byte_products(builder.load(total), left, right), total)
+                builder.store(way.add(builder, builder.load(total), builder.load(total), right), total)
         for place, total in enumerate(sums):
-            builder.store(builder.load(total), emit.pointer(arguments[1], 16 * place, left.type), align=4)
+            builder.store(builder.load(total), emit.pointer(arguments[1], 16 * place, right.type), align=4)
 
     return types.none(like, types.int64, types.int64), generate
 
@@ -46,12 +48,12 @@ def spin(like, scratch, rounds):
 
 def int8_peak(timed, threads):
     """Multiply-adds a second of a loop that never leaves the registers."""
-    lanes, rounds, jobs = vnni.target_lanes(), 1_000_000, 50 * threads
+    way, rounds, jobs = byte_products.fastest(), 1_000_000, 50 * threads
 
     def work():
-        run_jobs(lambda _: spin((0,) * lanes, np.ones(256, np.int32), rounds), range(jobs), threads)
+        run_jobs(lambda _: spin(variant(way), np.ones(256, np.int32), rounds), range(jobs), threads)
 
-    return jobs * rounds * CHAINS * 4 * lanes / min(timed(work)[0] for _ in range(3))
+    return jobs * rounds * CHAINS * 4 * way.lanes / min(timed(work)[0] for _ in range(3))
 
 
 def synthetic(words, dim):
@@ -116,15 +118,14 @@ def peer_times(faiss, source, target, peer_rows, timed):
 
 def compare(faiss, source, target, arguments):
     clock, threads = time.process_time if arguments.cpu_time else time.perf_counter, arguments.threads
+    way = byte_products.fastest()
 
     def timed(work, *inputs, **options):
         start = clock()
         result = work(*inputs, **options)
         return clock() - start, result
 
-    print(
-        f"{len(source):,} × {len(target):,} × {source.shape[1]}, threads: {threads}, VNNI lanes: {vnni.target_lanes()}"
-    )
+    print(f"{len(source):,} × {len(target):,} × {source.shape[1]}, threads: {threads}, int8: {way and way.feature}")
     sides = [lexanchor.Vectors([str(row) for row in range(len(matrix))], matrix) for matrix in (source, target)]
     # These calls also compile. The earlier source stands for the one before a stretch of training.
     inducer = Inducer(target, Run(threads=threads))
@@ -136,7 +137,7 @@ def compare(faiss, source, target, arguments):
 
     first, found = timed(lexanchor.induce_dictionary, *sides, threads=threads)
     repeated, again = timed(inducer, source)
-    with patch.object(vnni, "target_lanes", return_value=0):
+    with patch.object(byte_products, "fastest", return_value=None):
         plain, expected = timed(lexanchor.induce_dictionary, *sides, threads=threads)
     with threadpool_limits(threads):
         bare, by_faiss = peer_times(faiss, source, target, arguments.peer_rows, timed)
@@ -154,7 +155,7 @@ def compare(faiss, source, target, arguments):
     same = len(ours & theirs)
     print(f"\nEntries shared with float32: {same:,} of {len(ours | theirs):,} ({same / len(ours | theirs):.3%}).")
     print(f"The repeated one equals the first: {ours == {(str(i), str(j)) for i, j in again.pairs.tolist()}}.")
-    if vnni.target_lanes():
+    if way:
         peak, terms = int8_peak(timed, threads), source.size * len(target)
         shares = f"first {terms / first / peak:.0%} of it, repeated {terms / repeated / peak:.0%}"
         print(f"Peak of int8: {peak / 1e9:.0f} billion multiply-adds a second; {shares}.\n")

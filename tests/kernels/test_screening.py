@@ -10,25 +10,25 @@ from hypothesis import strategies as st
 from lexanchor import InputError
 from lexanchor.core.run import Run
 from lexanchor.core.transform import unit_rows
-from lexanchor.kernels import screening, screening_cost, vnni
+from lexanchor.kernels import byte_products, screening, screening_cost
 from lexanchor.kernels import sweep as sweep_module
 from lexanchor.kernels.neighbour_lists import start_lists
 from lexanchor.kernels.quantization import quantize
 from lexanchor.kernels.sweep import Sweeper, sweep
 
-needs_vnni = pytest.mark.skipif(not vnni.target_lanes(), reason="Numba's target has no VNNI")
+VNNI = byte_products.INSTRUCTIONS[0]
 KINDS = ["plain", "common mean", "parallel tail", "duplicates", "zeros", "lengths", "spike", "tiny", "all alike"]
 
 
-@pytest.fixture(scope="module", params=[16, 8])
-def lanes(request):
-    if request.param > vnni.target_lanes():
-        pytest.skip(f"Numba's target has no VNNI on {request.param} lanes")
+@pytest.fixture(scope="module", params=byte_products.INSTRUCTIONS, ids=lambda way: way.feature)
+def way(request):
+    if request.param not in byte_products.usable_on_target():
+        pytest.skip(f"Numba's target has no {request.param.feature}")
     return request.param
 
 
-def always_int8(patch, lanes):
-    patch.setattr(vnni, "target_lanes", lambda: lanes)
+def always_int8(patch, way):
+    patch.setattr(byte_products, "fastest", lambda: way)
     patch.setattr(screening_cost, "may_pay", lambda *sizes: True)
     patch.setattr(screening_cost, "pays", lambda *sides: True)
     patch.setattr(sweep_module, "_sweep_float32", None)
@@ -61,7 +61,7 @@ def assert_same(found, expected):
 
 
 @given(st.integers(1, 500), st.integers(1, 500), st.integers(16, 70), st.integers(0, 12), st.integers(1, 3))
-def test_int8_equals_float32_where_products_are_exact(lanes, height, width, dim, depth, threads):
+def test_int8_equals_float32_where_products_are_exact(way, height, width, dim, depth, threads):
     rng = np.random.default_rng([height, width])
     rows, columns = (rng.integers(-3, 4, (count, dim)).astype(np.float32) for count in (height, width))
     rows[1::7] = columns[2::5] = 0
@@ -74,14 +74,14 @@ def test_int8_equals_float32_where_products_are_exact(lanes, height, width, dim,
     }
     expected = sweep(rows, columns, **options)
     with pytest.MonkeyPatch.context() as patch:
-        always_int8(patch, lanes)
+        always_int8(patch, way)
         assert_same(sweep(np.asfortranarray(rows), columns, **options), expected)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("other_kind", [None, "plain"])
-def test_the_screen_loses_no_neighbour(monkeypatch, lanes, kind, other_kind):
-    always_int8(monkeypatch, lanes)
+def test_the_screen_loses_no_neighbour(monkeypatch, way, kind, other_kind):
+    always_int8(monkeypatch, way)
     rng = np.random.default_rng(0)
     rows, columns = awkward(kind, rng, 410, 50), awkward(other_kind or kind, rng, 203, 50)
     # Lists that hold everything screen nothing out.
@@ -94,8 +94,8 @@ def test_the_screen_loses_no_neighbour(monkeypatch, lanes, kind, other_kind):
         assert_same(sweep(rows, columns, row_k=5, column_k=5, run=Run(threads=threads)), expected)
 
 
-def test_the_bound_holds_when_all_rounding_errors_point_one_way(monkeypatch, lanes):
-    always_int8(monkeypatch, lanes)
+def test_the_bound_holds_when_all_rounding_errors_point_one_way(monkeypatch, way):
+    always_int8(monkeypatch, way)
     # The codes favour the first column, wrongly.
     columns = np.full((2, 32), [[10.49], [10]], np.float32)
     columns[:, 0], columns[1, 1:13] = 127, 11
@@ -106,8 +106,8 @@ def test_the_bound_holds_when_all_rounding_errors_point_one_way(monkeypatch, lan
 
 
 @pytest.mark.parametrize("kind", ["parallel tail", "duplicates", "zeros", "all alike"])
-def test_earlier_calls_never_change_a_result(monkeypatch, lanes, kind):
-    always_int8(monkeypatch, lanes)
+def test_earlier_calls_never_change_a_result(monkeypatch, way, kind):
+    always_int8(monkeypatch, way)
     rng = np.random.default_rng(1)
     rows, columns = awkward(kind, rng, 300, 40), awkward(kind, rng, 250, 40)
     moved = rows + rng.normal(0, 0.01, rows.shape).astype(np.float32)
@@ -127,8 +127,8 @@ def test_earlier_calls_never_change_a_result(monkeypatch, lanes, kind):
         assert_same(sweeper(now, **full), sweep(now, columns, **full))
 
 
-def test_a_repeated_sweep_starts_from_the_earlier_neighbours(monkeypatch, lanes):
-    always_int8(monkeypatch, lanes)
+def test_a_repeated_sweep_starts_from_the_earlier_neighbours(monkeypatch, way):
+    always_int8(monkeypatch, way)
     rng = np.random.default_rng(2)
     rows, sweeper = awkward("plain", rng, 300, 40), Sweeper(awkward("plain", rng, 250, 40))
     first, floors = sweeper(rows, row_k=1, column_k=10), []
@@ -142,7 +142,6 @@ def test_a_repeated_sweep_starts_from_the_earlier_neighbours(monkeypatch, lanes)
     np.testing.assert_allclose(floors[0], first[1].scores[:, -1], atol=1e-4)
 
 
-@needs_vnni
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.filterwarnings("ignore:invalid value")
@@ -160,7 +159,7 @@ def test_vectors_that_are_not_finite_keep_their_error(monkeypatch, value, side):
 )
 def test_few_queries_and_deep_lists_stay_in_float32(height, width, depth, expected):
     lists = start_lists(height, width, depth, None), start_lists(width, height, 0, None)
-    assert screening_cost.may_pay(*lists, 128) is expected
+    assert screening_cost.may_pay(*lists, 128, VNNI) is expected
 
 
 @pytest.mark.parametrize(
@@ -169,20 +168,42 @@ def test_few_queries_and_deep_lists_stay_in_float32(height, width, depth, expect
 def test_only_vectors_that_int8_cannot_tell_apart_stay_in_float32(kind, expected):
     rng = np.random.default_rng(3)
     matrices = [awkward(kind, rng, 12_000, 96) for _ in range(2)]
-    sides = [screening.Side(rows, quantize(rows, 6, 1), start_lists(12_000, 12_000, 5, None)) for rows in matrices]
-    assert screening_cost.pays(*sides) is expected
+    sides = [
+        screening.Side(rows, quantize(rows, VNNI, 6, 1), start_lists(12_000, 12_000, 5, None)) for rows in matrices
+    ]
+    assert screening_cost.pays(*sides, VNNI) is expected
+
+
+@pytest.mark.parametrize("dim", [16, 18, 300, 4096])
+def test_no_sum_overflows_when_the_codes_are_as_alike_as_can_be(monkeypatch, way, dim):
+    always_int8(monkeypatch, way)
+    monkeypatch.setattr("lexanchor.kernels.quantization._common_direction", lambda rows: np.zeros(dim, np.float32))
+    places = np.arange(dim)
+    rows = unit_rows(np.float32([places >= 0, places < 2, places < 4, places % 4 < 2, places % 4 > 1]))
+    rows = np.concatenate([rows, -rows])
+    for found in sweep(rows, rows, row_k=1, column_k=1):
+        assert found.indices[:, 0].tolist() == list(range(10))
 
 
 @pytest.mark.parametrize(
-    ("features", "expected"),
-    [("", 0), ("+avx2,-avx512vnni,-avxvnni", 0), ("+neon,+dotprod", 0), ("+avxvnni", 8), ("+avx512vnni,+avxvnni", 16)],
+    ("cpu", "features", "expected"),
+    [
+        ("generic", "", []),
+        ("generic", "+neon,-dotprod", []),
+        ("haswell", "+sse2,-avx2", []),
+        ("haswell", "", ["avx2"]),
+        ("znver2", "+avx2,-avx512vnni,-avxvnni", ["avx2"]),
+        ("alderlake", "+avx2,+avxvnni", ["avxvnni", "avx2"]),
+        ("icelake-server", "+avx2,+avx512vl,+avx512vnni,-avxvnni", ["avx512vnni", "avxvnni", "avx2"]),
+        ("neoverse-n1", "+neon,+dotprod", ["dotprod"]),
+        ("apple-m2", "", ["dotprod"]),
+    ],
 )
-def test_lanes_follow_the_features(features, expected):
-    assert vnni.lanes_for(features) == expected
+def test_the_instructions_follow_the_features(cpu, features, expected):
+    assert [way.feature for way in byte_products.usable(cpu, features)] == expected
 
 
-@needs_vnni
 def test_numbas_target_decides_rather_than_the_host():
-    target = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
-    code = "from lexanchor.kernels.vnni import target_lanes; print(target_lanes())"
-    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | target).strip() == b"0"
+    target = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    code = "from lexanchor.kernels.byte_products import fastest; print(fastest())"
+    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | target).strip() == b"None"

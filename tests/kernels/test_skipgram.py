@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexanchor.kernels import sampling
+from lexanchor.kernels.pair_descent import descend
 from lexanchor.kernels.pair_products import pair_products
+from lexanchor.kernels.shared_descent import GROUP, descend_shared
 from lexanchor.kernels.simd import aligned_zeros
-from lexanchor.kernels.skipgram import descend, descend_shared
 
 SEED = np.uint64(7)
 
@@ -47,13 +48,13 @@ def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_r
     for span, noise in enumerate(noise_rows):
         blocks = chunks(positions, sampling.TILE)[span :: len(noise_rows)]
         for block in blocks:
-            for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), sampling.TILE):
+            for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), GROUP):
                 weights = rate * near[np.ix_(block, others)]
                 reference_step(inputs, outputs, trainable, words[block], row_of[words[others]], weights)
-        for rows in chunks(noise, sampling.TILE):
-            for block in blocks:
-                weights = -rate * negatives * near[block].sum(axis=1, keepdims=True) / len(noise)
-                reference_step(inputs, outputs, trainable, words[block], rows, weights)
+        every = np.concatenate(blocks)
+        for rows in chunks(noise, GROUP):
+            weights = -rate * negatives * near[every].sum(axis=1, keepdims=True) / len(noise)
+            reference_step(inputs, outputs, trainable, words[every], rows, weights)
 
 
 def reference_pairs(inputs, outputs, trainable, words, pairs, rows, rate):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexanchor.core.types import Floats, Ints
+from lexanchor.kernels.byte_products import ByteProducts
 from lexanchor.kernels.simd import aligned_zeros
 from lexanchor.kernels.threads import run_jobs
 
@@ -13,6 +14,7 @@ _SAMPLE = 384
 _CHUNK = 384  # whole groups of every size in use
 # Between these, the products of steps and of lengths are normal float32 numbers.
 _LEAST_STEP, _GREATEST_LENGTH = 1e-18, 1e15
+_LONGEST_HALF = 181  # its square is below 2 ** 15
 
 
 class Quantized(NamedTuple):
@@ -22,7 +24,7 @@ class Quantized(NamedTuple):
     direction: Floats  # (dim,)
     along: Floats
     steps: Floats
-    sums: Floats  # of the codes
+    sums: Floats  # (n, 2) of the codes in the first two places of every four, and in the last two
     code_lengths: Floats  # at least the length of the codes, with their error or without
     lengths: Floats  # of the rows themselves
     error: float  # the greatest length of an error, in steps
@@ -49,15 +51,28 @@ def _common_direction(rows: Floats) -> Floats:
     return np.asarray(direction, np.float32)
 
 
-def quantize(matrix: Floats, group: int, threads: int, *, unsigned: bool = False) -> Quantized | None:
+def _steps(rest: Floats, halves: NDArray[np.float32], way: ByteProducts, shift: int) -> Floats:
+    """Return the finest steps whose codes cannot overflow. `halves` is (dim, 2), and marks each half's places."""
+    largest = np.abs(rest).max(axis=1)
+    if not way.halves:
+        return np.asarray(largest / 127)
+    # Two products with shifted codes are added with saturation, and a half's whole sum must fit in 16 bits as well.
+    scale = np.maximum(largest, _LEAST_STEP)
+    longest = scale * np.sqrt((np.square(rest / scale[:, None]) @ halves).max(axis=1))
+    rounding = 0.5 * halves[:, 0].sum() ** 0.5
+    return np.asarray(np.maximum(largest / (127 if shift else 64), longest / (_LONGEST_HALF - rounding)))
+
+
+def quantize(matrix: Floats, way: ByteProducts, group: int, threads: int, shift: int = 0) -> Quantized | None:
     """Return the rows' codes, interleaved in groups, or None if a row is huge or not finite.
 
     Word vectors share a direction, and rare words have little else. It is kept in float32, so that the codes' 255
-    levels go to what tells the words apart. Unsigned codes are stored with 128 added.
+    levels go to what tells the words apart. The codes are stored with `shift` added.
     """
     count, dim = matrix.shape
     padded, quads = -(-count // group) * group, -(-dim // 4)
-    along, steps, sums, code_lengths, lengths, errors = np.zeros((6, padded), np.float32)
+    along, steps, code_lengths, lengths, errors = np.zeros((5, padded), np.float32)
+    sums, halves = np.zeros((padded, 2), np.float32), np.eye(2, dtype=np.float32)[np.arange(dim) // 2 % 2]
     with np.errstate(over="ignore", invalid="ignore"):
         lengths[:count] = _lengths(matrix)
     if not lengths.max() < _GREATEST_LENGTH:
@@ -71,16 +86,15 @@ def quantize(matrix: Floats, group: int, threads: int, *, unsigned: bool = False
         along[part] = matrix[part] @ direction
         rest = np.einsum("i,j->ij", along[part], direction)
         np.subtract(matrix[part], rest, out=rest)
-        steps[part] = np.maximum(np.abs(rest).max(axis=1) / 127, _LEAST_STEP)
+        steps[part] = np.maximum(_steps(rest, halves, way, shift), _LEAST_STEP)
         rest /= steps[part, None]
         rounded = np.rint(rest)
         rest -= rounded
-        sums[part], errors[part] = rounded @ np.ones(dim, np.float32), _lengths(rest)
+        sums[part], errors[part] = rounded @ halves, _lengths(rest)
         code_lengths[part] = _lengths(rounded) + errors[part]
         codes = np.zeros((-(-len(rest) // group) * group, 4 * quads), np.int8)
         codes[: len(rest), :dim] = rounded
-        if unsigned:
-            codes ^= -128
+        codes.view(np.uint8)[:] += shift
         groups = codes.view(np.int32).reshape(-1, group, quads)
         packed[start // group :][: len(groups)] = groups.transpose(0, 2, 1)
 

@@ -13,7 +13,7 @@ Ids = NDArray[np.int32]
 NO_ROW = -1
 # With negatives for every pair, a step holds at most this many output rows in registers.
 MAX_GROUP = 12
-# With shared negatives, a step takes TILE inputs and TILE outputs, and SPAN kept words meet the same noise.
+# With shared negatives, a block of TILE words meets its neighbours together, and SPAN kept words meet the same noise.
 TILE, SPAN = 4, 16
 
 

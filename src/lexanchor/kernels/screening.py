@@ -16,12 +16,13 @@ from numba import njit
 from numpy.typing import NDArray
 
 from lexanchor.core.types import Floats
+from lexanchor.kernels.byte_products import ByteProducts
 from lexanchor.kernels.neighbour_lists import Lists, Lock, offer, walk_tiles
 from lexanchor.kernels.pair_products import pair_products
 from lexanchor.kernels.quantization import Quantized, projections
+from lexanchor.kernels.screen_block import BLOCK_ROWS, exact_product, screen_block, variant
 from lexanchor.kernels.simd import aligned_zeros, lowest_bit
 from lexanchor.kernels.threads import run_jobs
-from lexanchor.kernels.vnni import BLOCK_ROWS, exact_product, screen_block
 
 # Tiles are whole blocks and panels. Their rows stay in the level 2 cache while panels pass through level 1.
 TILE_UNIT = 192
@@ -42,7 +43,7 @@ class Side(NamedTuple):
 class _Operand(NamedTuple):
     vectors: int  # an address, so that read-only vectors need no second compilation
     codes: NDArray[np.int8]
-    offsets: NDArray[np.int32]  # (n,)
+    offsets: NDArray[np.int32]  # (1 or 2, n) for the rounding, and for columns what the sums start from
     terms: Floats  # (3 or 4, n) steps, two exact terms, and for rows the slack
 
 
@@ -53,14 +54,16 @@ def slack(own: Side, other: Side) -> Floats:
     return np.asarray(roundings * _ROUNDING * longest * np.maximum(own.quantized.lengths, 1e-15), np.float32)
 
 
-def _operands(rows: Side, columns: Side, threads: int) -> tuple[_Operand, _Operand]:
+def _operands(rows: Side, columns: Side, way: ByteProducts, threads: int) -> tuple[_Operand, _Operand]:
     x, z = rows.quantized, columns.quantized
     x_on_v = projections(rows.vectors, z.direction, len(x.steps), threads)
     u_on_s = projections(columns.vectors, x.direction, len(z.steps), threads)
     u_on_s -= z.along * (x.direction.astype(np.float64) @ z.direction)
-    row_offsets = np.ceil(z.error * x.code_lengths).astype(np.int32)
-    # The rows' codes are unsigned, each too large by 128.
-    column_offsets = np.ceil(x.error * z.code_lengths).astype(np.int32) - 128 * z.sums.astype(np.int32)
+    row_offsets = np.ceil(z.error * x.code_lengths).astype(np.int32)[None]
+    # The sums start as far below zero as the rows' shift will raise them. Halves wrap round meanwhile, and come back.
+    starts = -way.row_shift * z.sums.astype(np.int32)
+    starts = starts.astype(np.int16).view(np.int32)[:, 0] if way.halves else starts.sum(axis=1, dtype=np.int32)
+    column_offsets = np.stack([np.ceil(x.error * z.code_lengths).astype(np.int32), starts])
     row_terms = np.stack([x.steps, x.along, x_on_v, slack(rows, columns)])
     column_terms = np.stack([z.steps, u_on_s, z.along], out=aligned_zeros(3, len(z.steps)))
     return (
@@ -95,6 +98,7 @@ def _screen_tile(
             terms + 2 * column_stride,
             by_column.penalties.ctypes.data + at,
             by_column.floors.ctypes.data + at,
+            columns.offsets.ctypes.data + columns.offsets.strides[0] + at,
         )
         for first_row in range(top, bottom, BLOCK_ROWS):
             at = 4 * first_row
@@ -167,11 +171,11 @@ def _settle_zeros(own: Side, other: Side) -> None:
         lists.floors[members] = np.inf
 
 
-def screen(rows: Side, columns: Side, lanes: int, threads: int) -> None:
+def screen(rows: Side, columns: Side, way: ByteProducts, threads: int) -> None:
     """Fill both sides' lists."""
     _settle_zeros(rows, columns)
     _settle_zeros(columns, rows)
-    operands = _operands(rows, columns, threads)
+    operands = _operands(rows, columns, way, threads)
     (height, dim), width = rows.vectors.shape, len(columns.vectors)
     # A tile holds its locks throughout, so each side needs more parts than there are threads.
     parts = 4 * threads - 3
@@ -184,6 +188,6 @@ def screen(rows: Side, columns: Side, lanes: int, threads: int) -> None:
         tile = (top, min(top + tall, height), left, min(left + wide, width))
         scratch = aligned_zeros(BLOCK_ROWS, 64), np.empty(BLOCK_ROWS, np.int64)
         with row_lock, column_lock:
-            _screen_tile((0,) * lanes, tile, dim, *operands, rows.lists, columns.lists, *scratch)
+            _screen_tile(variant(way), tile, dim, *operands, rows.lists, columns.lists, *scratch)
 
     walk_tiles(screen_tile, range(0, height, tall), range(0, width, wide), threads)

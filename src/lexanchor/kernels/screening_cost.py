@@ -3,12 +3,15 @@
 import numpy as np
 
 from lexanchor.core.types import Floats, Ints
+from lexanchor.kernels.byte_products import ByteProducts
 from lexanchor.kernels.neighbour_lists import Lists
 from lexanchor.kernels.quantization import sample_of
 from lexanchor.kernels.screening import Side, slack, zero_members
 
+# The float32 sweep's time, in bare products.
+FLOAT32_COST = 1.2
 # Costs in nanoseconds, measured on an Ice Lake core. Only their ratios matter.
-_SAVED_PER_TERM = 0.015
+_PRODUCT_PER_TERM = 0.018
 _QUANTIZING_PER_ENTRY = 6
 _RESCORING, _RESCORING_PER_TERM = 12, 0.17
 _SETTING_UP = 5e6
@@ -24,17 +27,18 @@ def _insertions(depths: Ints | Floats, others: int) -> float:
     return float((depths * (1 + np.log(others / depths))).sum())
 
 
-def _gain(height: int, width: int, dim: int, rescored: float) -> float:
-    return _SAVED_PER_TERM * height * width * dim - rescored * (_RESCORING + _RESCORING_PER_TERM * dim)
+def _gain(height: int, width: int, dim: int, rescored: float, way: ByteProducts) -> float:
+    saved = (FLOAT32_COST - way.cost) * _PRODUCT_PER_TERM * height * width * dim
+    return saved - rescored * (_RESCORING + _RESCORING_PER_TERM * dim)
 
 
-def may_pay(by_row: Lists, by_column: Lists, dim: int) -> bool:
+def may_pay(by_row: Lists, by_column: Lists, dim: int, way: ByteProducts) -> bool:
     """Judge from the sizes whether the codes are worth making."""
     height, width = len(by_row.depths), len(by_column.depths)
     if min(height, width) < _SHORTEST_SIDE:
         return False
     rescored = _USUAL_EXCESS * (_insertions(by_row.depths, width) + _insertions(by_column.depths, height))
-    return _gain(height, width, dim, rescored) > _SETTING_UP + _QUANTIZING_PER_ENTRY * (height + width) * dim
+    return _gain(height, width, dim, rescored, way) > _SETTING_UP + _QUANTIZING_PER_ENTRY * (height + width) * dim
 
 
 def _rescored(own: Side, other: Side, products: Floats) -> float:
@@ -57,8 +61,8 @@ def _rescored(own: Side, other: Side, products: Floats) -> float:
     return float(_insertions(depths, others) * passing.sum() / ranks.sum() + crowd) * count / len(is_open)
 
 
-def pays(rows: Side, columns: Side) -> bool:
+def pays(rows: Side, columns: Side, way: ByteProducts) -> bool:
     """Judge from a sample of the scores, which shows crowds of vectors too alike for int8 to tell apart."""
     (height, dim), width = rows.vectors.shape, len(columns.vectors)
     products = rows.vectors[sample_of(height)] @ columns.vectors[sample_of(width)].T
-    return _gain(height, width, dim, _rescored(rows, columns, products) + _rescored(columns, rows, products.T)) > 0
+    return _gain(height, width, dim, _rescored(rows, columns, products) + _rescored(columns, rows, products.T), way) > 0

@@ -10,10 +10,12 @@ from threadpoolctl import ThreadpoolController
 
 from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.types import Floats, Ints
-from lexanchor.kernels import screening_cost, vnni
+from lexanchor.kernels import byte_products, screening_cost
+from lexanchor.kernels.byte_products import ByteProducts
 from lexanchor.kernels.neighbour_lists import Lists, Lock, finished, offer, start_lists, walk_tiles
 from lexanchor.kernels.neighbour_lists import Neighbours as Neighbours
 from lexanchor.kernels.quantization import Quantized, quantize
+from lexanchor.kernels.screen_block import BLOCK_ROWS, DIMENSIONS
 from lexanchor.kernels.screening import Side, raise_floors, screen
 from lexanchor.kernels.simd import LANES, at_least, load, lowest_bit, splat, subtract
 
@@ -100,44 +102,46 @@ class Sweeper:
             from lexanchor.kernels.cuda.sweep import sweep_on_gpu
 
             return sweep_on_gpu(rows, columns, row_k, column_k, row_penalty, column_penalty)
-        threads = run.threads
+        threads, way = run.threads, byte_products.fastest()
         by_row = start_lists(len(rows), len(columns), row_k, row_penalty)
         by_column = start_lists(len(columns), len(rows), column_k, column_penalty)
         with _blas().limit(limits=1):
-            if sides := self._sides_for_int8(rows, by_row, by_column, threads):
+            if way and (sides := self._sides_for_int8(rows, by_row, by_column, way, threads)):
                 for own, other, earlier in zip(sides, sides[::-1], self._earlier, strict=True):
                     if earlier is not None:
                         raise_floors(own, other, earlier, threads)
-                screen(*sides, vnni.target_lanes(), threads)
+                screen(*sides, way, threads)
             else:
                 _sweep_float32(rows, columns, by_row, by_column, threads)
         found = finished(by_row), finished(by_column)
         self._earlier = [side.indices for side in found]
         return found
 
-    def _sides_for_int8(self, rows: Floats, by_row: Lists, by_column: Lists, threads: int) -> tuple[Side, Side] | None:
+    def _sides_for_int8(
+        self, rows: Floats, by_row: Lists, by_column: Lists, way: ByteProducts, threads: int
+    ) -> tuple[Side, Side] | None:
         """Return both sides with their codes, or None if the sweep must be, or is faster, in float32."""
         dim = rows.shape[1]
         if not (
             dim == self._columns.shape[1]
-            and dim in vnni.DIMENSIONS
-            and screening_cost.may_pay(by_row, by_column, dim)
-            and vnni.target_lanes()
+            and dim in DIMENSIONS
+            and screening_cost.may_pay(by_row, by_column, dim, way)
             and all(np.isfinite(lists.penalties).all() for lists in (by_row, by_column))
         ):
             return None
         rows, columns = np.ascontiguousarray(rows), np.ascontiguousarray(self._columns)
-        self._quantized = self._quantized or quantize(columns, vnni.PANEL_COLUMNS[vnni.target_lanes()], threads)
-        quantized = quantize(rows, vnni.BLOCK_ROWS, threads, unsigned=True)
+        self._quantized = self._quantized or quantize(columns, way, way.panel, threads)
+        quantized = quantize(rows, way, BLOCK_ROWS, threads, way.row_shift)
         if quantized is None or self._quantized is None:
             return None
         sides = Side(rows, quantized, by_row), Side(columns, self._quantized, by_column)
-        return sides if screening_cost.pays(*sides) else None
+        return sides if screening_cost.pays(*sides, way) else None
 
 
 def products_per_sweep() -> float:
     """Return about how long a large sweep takes, in bare float32 products."""
-    return 0.35 if vnni.target_lanes() else 1.2
+    way = byte_products.fastest()
+    return way.cost if way else screening_cost.FLOAT32_COST
 
 
 def sweep(

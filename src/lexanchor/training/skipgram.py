@@ -12,8 +12,9 @@ from lexanchor.core.run import Checkpoints, Run, State
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.kernels import sampling
+from lexanchor.kernels.pair_descent import descend
+from lexanchor.kernels.shared_descent import descend_shared
 from lexanchor.kernels.simd import aligned_zeros
-from lexanchor.kernels.skipgram import descend, descend_shared
 from lexanchor.kernels.threads import run_jobs
 from lexanchor.retrieval.induction import Induced
 from lexanchor.training.busy_rows import borrowed, busy_row_count

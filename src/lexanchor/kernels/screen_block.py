@@ -1,36 +1,26 @@
-"""Intrinsics of the int8 sweep, for CPUs with VNNI's `vpdpbusd`. Addresses are in bytes and are not checked."""
+"""Intrinsics of the int8 sweep. Addresses are in bytes and are not checked."""
 
-from functools import cache
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
+from lexanchor.kernels.byte_products import INSTRUCTIONS, ByteProducts
 from lexanchor.kernels.simd import call, shuffle, spread
 
-# A block is this many rows against a panel of columns: 24 of AVX-512's 32 registers, or 12 of AVX2's 16.
+# A block is this many rows against a panel of columns.
 BLOCK_ROWS = 6
-PANEL_COLUMNS = {16: 64, 8: 16}
 # `exact_product` reads whole vectors, and sums of codes must stay far inside 32 bits.
 DIMENSIONS = range(16, 4097)
 
 _I32, _I64, _FLOAT = ir.IntType(32), ir.IntType(64), ir.FloatType()
 
 
-def lanes_for(features: str) -> int:
-    """Return the sums that one `vpdpbusd` makes under LLVM's list of features, or 0 if there is no such instruction."""
-    present = set(features.split(","))
-    return 16 if "+avx512vnni" in present else 8 if "+avxvnni" in present else 0
-
-
-@cache
-def target_lanes() -> int:
-    """Return `lanes_for` the CPU that Numba compiles for, which need not be this one."""
-    # Numba keys its cache of compiled code on the same tuple.
-    return lanes_for(cpu_target.target_context.codegen().magic_tuple()[2])
+def variant(way: ByteProducts) -> tuple[int, ...]:
+    """Return the tuple that stands for `way` in a kernel. Its length is part of its type, and so picks the code."""
+    return (0,) * (INSTRUCTIONS.index(way) + 1)
 
 
 class Emitter:
@@ -58,10 +48,6 @@ class Emitter:
     def fma(self, left: Any, right: Any, addend: Any) -> Any:
         return call(self.builder, f"llvm.fmuladd.v{self.lanes}f32", left.type, left, right, addend)
 
-    def add_byte_products(self, total: Any, unsigned: Any, signed: Any) -> Any:
-        # LLVM 22 declares the last two as vectors of bytes, and upgrades this older form as it parses it.
-        return call(self.builder, f"llvm.x86.avx512.vpdpbusd.{32 * self.lanes}", total.type, total, unsigned, signed)
-
     def bits(self, flags: list[Any]) -> Any:
         while len(flags) > 1:
             joined = list(range(2 * flags[0].type.count))
@@ -71,31 +57,32 @@ class Emitter:
         return self.builder.zext(self.builder.bitcast(flags[0], ir.IntType(flags[0].type.count)), _I64)
 
 
-def _integer_sums(emit: Emitter, rows: list[Any], columns: list[Any], quads: Any) -> list[list[Any]]:
-    """Return [row][vector of columns] sums of the products of codes, on top of both sides' offsets."""
-    builder, width = emit.builder, PANEL_COLUMNS[emit.lanes]
-    starts = range(0, width, emit.lanes)
-    offsets = [emit.vector(columns[1], start, _I32) for start in starts]
-    sums = [
-        [cgutils.alloca_once_value(builder, builder.add(emit.repeated(rows[1], i, _I32), offset)) for offset in offsets]
-        for i in range(BLOCK_ROWS)
-    ]
+def _integer_sums(emit: Emitter, way: ByteProducts, rows: list[Any], columns: list[Any], quads: Any) -> list[list[Any]]:
+    """Return [row][vector of columns] sums of the products of codes."""
+    builder, starts = emit.builder, range(0, way.panel, way.lanes)
+    firsts = [emit.vector(columns[-1], start, _I32) for start in starts]
+    sums = [[cgutils.alloca_once_value(builder, first) for first in firsts] for _ in range(BLOCK_ROWS)]
     with cgutils.for_range(builder, quads) as loop:
-        first = builder.mul(loop.index, _I64(width))
+        first = builder.mul(loop.index, _I64(way.panel))
         panel = [emit.vector(columns[0], builder.add(first, _I64(start)), _I32) for start in starts]
         for i, totals in enumerate(sums):
             codes = emit.repeated(rows[0], builder.add(builder.mul(loop.index, _I64(BLOCK_ROWS)), _I64(i)), _I32)
             for total, others in zip(totals, panel, strict=True):
-                builder.store(emit.add_byte_products(builder.load(total), codes, others), total)
+                builder.store(way.add(builder, builder.load(total), codes, others), total)
     return [[builder.load(total) for total in totals] for totals in sums]
+
+
+def _joined_halves(builder: Any, total: Any) -> Any:
+    bits = ir.Constant(total.type, [16] * total.type.count)
+    return builder.add(builder.ashr(builder.shl(total, bits), bits), builder.ashr(total, bits))
 
 
 @intrinsic
 def screen_block(typing: Any, like: Any, rows: Any, columns: Any, quads: Any, bounds: Any, passed: Any) -> Any:
     """Bound a block's products from above, and say whether any of them could enter a list.
 
-    `like` has a member for each lane. `rows` and `columns` hold the addresses of the block's codes, offsets, steps,
-    two exact terms, penalties and floors; `rows` also that of its slack. A bound is
+    `like` is a `variant`. `rows` and `columns` hold the addresses of the block's codes, offsets, steps, two exact
+    terms, penalties and floors; and last, that of the rows' slack and of what the columns' sums start from. A bound is
 
         (codes @ codes + offset + offset) * step * step + term * term + term * term + slack
 
@@ -104,15 +91,20 @@ def screen_block(typing: Any, like: Any, rows: Any, columns: Any, quads: Any, bo
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        emit = Emitter(builder, like.count)
+        way = INSTRUCTIONS[like.count - 1]
+        emit = Emitter(builder, way.lanes)
         of_rows, of_columns = (cgutils.unpack_tuple(builder, side) for side in arguments[1:3])
         anything = _I64(0)
-        for i, sums in enumerate(_integer_sums(emit, of_rows, of_columns, arguments[3])):
+        for i, sums in enumerate(_integer_sums(emit, way, of_rows, of_columns, arguments[3])):
             step, first, second, penalty, floor, slack = (emit.repeated(address, i) for address in of_rows[2:])
             flags = []
             for place, total in enumerate(sums):
                 start = place * emit.lanes
-                steps, firsts, seconds, penalties, floors = (emit.vector(address, start) for address in of_columns[2:])
+                steps, firsts, seconds, penalties, floors = (
+                    emit.vector(address, start) for address in of_columns[2:-1]
+                )
+                offsets = builder.add(emit.repeated(of_rows[1], i, _I32), emit.vector(of_columns[1], start, _I32))
+                total = builder.add(_joined_halves(builder, total) if way.halves else total, offsets)
                 bound = emit.fma(builder.fmul(builder.sitofp(total, steps.type), steps), step, slack)
                 bound = emit.fma(second, seconds, emit.fma(first, firsts, bound))
                 builder.store(bound, emit.pointer(arguments[4], 64 * i + start, bound.type), align=4)

@@ -1,0 +1,1 @@
+vbroadcastss10 
