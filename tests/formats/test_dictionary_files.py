@@ -65,6 +65,16 @@ def test_separators(read, separator, header):
         "Translation,Notes,Word\nsol,,sun\nrío,wet,river\nnulo,,null",
         "target,source\nsol,sun\nrío,river\nnulo,null",
         "id,English,Spanish,Source\n1,sun,sol,book\n2,river,río,web\n3,null,nulo,web",
+        "Vokabel,Antwort,score\n" + BODY,
+        "Vokabel,POS,Antwort\nsun,x,sol\nriver,y,río\nnull,z,nulo",
+        "Nr,Vokabel,Antwort\n1,sun,sol\n2,river,río\n3,null,nulo",
+        "sun,n.,sol\nriver,n.,río\nnull,adj.,nulo",
+        "w1,sun,/sʌn/,sol,7\nw2,river,/ˈɹɪvə/,río,8\nw3,null,/nʌl/,nulo,9",
+        "en,sun,es,sol\nen,river,es,río\nen,null,es,nulo",
+        "0.9 sun sol\n0.8 river río\n0.7 null nulo",
+        "NULL sol 0.1\nsun sol 0.9\nriver río 0.8\nriver NULL 0.1\nnull nulo 0.7",
+        "<i>sun</i> (star)\tsol m.\nriver [geo.]\tr&#237;o {m}\n[[null]]\t<div>nulo</div>[sound:a.mp3]",
+        "#separator:Semicolon\n#guid column:1\nabc;sun;sol\ndef;river;río\nghi;null;nulo",
         "Exported:,2024-01-01\nTitle,\nsource,target\n" + BODY,
     ],
 )
@@ -76,7 +86,7 @@ def test_layouts(read, content):
     "header",
     ["Word,Translation", "src,tgt", "SourceWord,target_word", "inglés,español", "English word,Spanish word",
      "Source (en),Target (es)", "Word,Spanish", "en-US,es-ES", "en,es", "From,To", "Hindi,English", "ingles,espanol",
-     "Tagalog,Tok Pisin", "한국어,영어", "Cebuano,Latin"],
+     "Tagalog,Tok Pisin", "한국어,영어", "Cebuano,Latin", "Daakaka,Bislama", "Ewe,English"],
 )  # fmt: skip
 def test_headers(read, header):
     assert read(f"{header}\n{BODY}", "en-es.csv").pairs == PAIRS
@@ -103,7 +113,6 @@ def test_pair_like_a_header_further_down_is_kept(read):
         ("en,es", [], "header of language codes"),
         ("es,is", [("es", "is")], "pair of words"),
         ("Vokabel,Antwort", [("vokabel", "antwort")], "read as a pair"),
-        ("Vokabel,Antwort,score", [], "read as a header"),
         ("My words,", [], "skipped as a title"),
         ("Exported,today\nsource,target", [], "above the header"),
     ],
@@ -111,6 +120,58 @@ def test_pair_like_a_header_further_down_is_kept(read):
 def test_doubtful_first_rows_are_reported(read, first, kept, message):
     with pytest.warns(InputWarning, match=message):
         assert read(f"{first}\n{BODY}").pairs == kept + PAIRS
+
+
+THREE = "sun\tSonne\tsol\nriver\tFluss\trío\nnull\tnichtig\tnulo\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        THREE,
+        f"English\tGerman\tSpanish\n{THREE}",
+        f"word\tgloss\ttranslation\n{THREE}",
+        "sun\tn\t5\nriver\tn\t4\nnull\tadj\t3\n",
+        "".join(f"sun{number}\t{tag}\n" for number, tag in enumerate(["noun", "verb"] * 4)),
+    ],
+)
+def test_unclear_columns_are_named_with_the_flag(read, content):
+    with pytest.raises(InputError, match=r"words\.txt: .*column 1.*'sun.*column 2.*--columns \d,\d"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("", {"columns": "1,3"}),
+        ("English\tGerman\tSpanish\n", {"columns": (1, 3)}),
+        ("English\tGerman\tSpanish\n", {"columns": "en, es"}),
+        ("English\tGerman\tSpanish\n", {"languages": ("en", "es-MX")}),
+        ("A title\nVorne\tMitte\tHinten\n", {"columns": "vorne,hinten"}),
+    ],
+)
+def test_columns_are_picked_by_number_name_or_language(read, header, options):
+    assert read(header + THREE, **options).pairs == PAIRS
+
+
+def test_the_models_languages_turn_a_table_round(read):
+    assert read(f"English,Spanish\n{BODY}", languages=("es", "en")) == Dictionary(PAIRS).reversed()
+
+
+@pytest.mark.parametrize(("columns", "message"), [("1,4", "no column is called '4'"), ("1", "two different")])
+def test_columns_that_are_not_there(read, columns, message):
+    with pytest.raises(InputError, match=message):
+        read(THREE, columns=columns)
+
+
+def test_phrases_come_whole_with_single_spaces(read):
+    found = read("paragraph \xa0style\testilo  de <b>párrafo</b>; estilo\n;\t<s>\nR&D\tI+D\n").pairs
+    assert found == [
+        ("paragraph style", "estilo de párrafo"),
+        ("paragraph style", "estilo"),
+        (";", "<s>"),
+        ("r&d", "i+d"),
+    ]
 
 
 def test_a_tab_settles_one_phrase_in_a_spaced_list(read):

@@ -9,15 +9,26 @@ import pytest
 import lexanchor
 
 
-def _cases():
-    folder = os.environ.get("LEXANCHOR_INPUT_CASES")
+def _cases(variable, kinds):
+    folder = os.environ.get(variable)
     if not folder:
         return [None]  # the fixture skips it
     cases = json.loads((Path(folder) / "expected.json").read_text(encoding="utf-8"))
-    return [pytest.param(case, id=case["file"]) for case in cases if case["kind"] != "corpus"]
+    return [pytest.param(case, id=case["file"]) for case in cases if case["kind"] in kinds]
 
 
-@pytest.mark.parametrize("case", _cases())
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case", _cases("LEXANCHOR_FIELD_CASES", ["dictionary"]))
+def test_field_dictionary_is_read_wherever_it_has_a_reading(field_cases, case):
+    if "pairs" in case:
+        assert lexanchor.read_dictionary(field_cases / case["file"]).pairs == list(map(tuple, case["pairs"]))
+        return
+    with pytest.raises(lexanchor.InputError) as error:
+        lexanchor.read_dictionary(field_cases / case["file"])
+    assert all(mention in str(error.value) for mention in case["error"]["mentions"])
+
+
+@pytest.mark.parametrize("case", _cases("LEXANCHOR_INPUT_CASES", ["dictionary", "vectors"]))
 def test_case_gives_its_expected_result(input_cases, case):
     read = lexanchor.read_vectors if case["kind"] == "vectors" else lexanchor.read_dictionary
     path, options = input_cases / case["file"], case.get("options", {})

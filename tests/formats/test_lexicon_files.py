@@ -112,7 +112,7 @@ def test_a_file_has_one_direction(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.xls", "a.ods", "a.xlsx.gz"])
 def test_other_formats_are_refused(tmp_path, name):
-    with pytest.raises(InputError, match=r"\.tsv, \.csv or \.xlsx"):
+    with pytest.raises(InputError, match=r"\.tsv, \.csv, \.xlsx, .* or \.lift"):
         write_lexicon([], tmp_path / name)
 
 

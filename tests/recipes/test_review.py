@@ -142,6 +142,6 @@ def test_absurd_numbers_of_headwords_and_candidates_give_all(model, cli, tmp_pat
 
 def test_a_suffix_of_another_format_is_refused(model, cli, tmp_path):
     lexanchor.save(model, tmp_path / "model")
-    outcome = cli("lexicon", tmp_path / "model", "-o", tmp_path / "g.tbx")
-    assert (outcome.status, (tmp_path / "g.tbx").exists()) == (1, False)
-    assert "Cannot write a lexicon as g.tbx" in outcome.stderr
+    outcome = cli("lexicon", tmp_path / "model", "-o", tmp_path / "g.tmx")
+    assert (outcome.status, (tmp_path / "g.tmx").exists()) == (1, False)
+    assert "Cannot write a lexicon as g.tmx" in outcome.stderr

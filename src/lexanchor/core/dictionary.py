@@ -7,6 +7,9 @@ from typing import TypeAlias
 Pair: TypeAlias = tuple[str, str]
 # For each pair, the name of a user's column to the text in it.
 Notes: TypeAlias = Mapping[Pair, Mapping[str, str]]
+# A headword's own notes stand under a pair whose other word is "". It is closed if the first of these says "yes".
+CLOSED, HEADWORD_NOTE = "headword_closed", "headword_note"
+HEADWORD_COLUMNS = (CLOSED, HEADWORD_NOTE)
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,8 @@ class Dictionary:
         rejected: Pairs that a reviewer marked as wrong.
         marked: Each pair that bears a reviewer's mark, to the way she wrote it.
         guessed: Those of `pairs` that a machine proposed and nobody marked. They can be a seed, but are never kept.
-        notes: The user's own columns, by pair as written. Unmarked rows that she added stand here too.
+        notes: The user's own columns, by pair as written. Unmarked rows that she added stand here too,
+            and so does what she said of a headword as a whole, with "" for the other word.
     """
 
     pairs: list[Pair] = field(default_factory=list)

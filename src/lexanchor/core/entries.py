@@ -6,6 +6,17 @@ from typing import Literal, TypeAlias
 
 Retrieval: TypeAlias = Literal["cosine", "csls", "rerank"]
 Fallback: TypeAlias = Literal["lemma", "spelling"]
+EntryKind: TypeAlias = Literal["forms", "lemmas"]
+HeadwordOrder: TypeAlias = Literal["frequency", "domain"]
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A sentence of a corpus. The word that it shows is text[start:end]."""
+
+    text: str
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,10 @@ class Candidate:
         accepted: Whether it is a kept pair of the user's dictionary.
         reasons: With `explain`, the log odds by which each kind of evidence favours it over the word's other
             candidates, strongest first.
+        written: The translation in its usual capitals, in an entry of lemmas.
+        example: A sentence with the headword, in which this translation is likely.
+        example_translation: That sentence in the other language, if it is from parallel text.
+        usage: Failing that, a sentence of the other corpus with the translation in it.
     """
 
     word: str
@@ -28,6 +43,10 @@ class Candidate:
     count: int | None = None
     accepted: bool = False
     reasons: Mapping[str, float] = field(default_factory=dict, compare=False)
+    written: str | None = None
+    example: Quotation | None = None
+    example_translation: Quotation | None = None
+    usage: Quotation | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +61,10 @@ class Entry:
         fallback: How an unknown word was translated all the same.
         via: The vocabulary word that the fallback went through, if any.
         reverse: Whether the word is of the model's target language.
+        written: The headword in its usual capitals, in an entry of lemmas.
+        forms: Its attested forms and their counts, commonest first, in an entry of lemmas. `count` is their total.
+        is_stem: Whether the forms were grouped by a learned stem, for want of a lemmatiser.
+        is_name: Whether the headword is likely to be a proper name.
     """
 
     word: str
@@ -51,3 +74,7 @@ class Entry:
     fallback: Fallback | None = None
     via: str | None = None
     reverse: bool = False
+    written: str | None = None
+    forms: Mapping[str, int | None] = field(default_factory=dict, hash=False)
+    is_stem: bool = False
+    is_name: bool = False

@@ -95,7 +95,9 @@ def with_review(entries: Sequence[Entry], alignment: Alignment | None, reverse: 
     for pair in ((entry.word, each.word) for entry in entries for each in entry.candidates if each.accepted):
         found.setdefault(pair, Remark(pair, ACCEPT))
     diagnosis = None if alignment is None else alignment.diagnosis
-    return Lexicon(entries, found, reverse, diagnosis.summary if diagnosis and diagnosis.failed else "")
+    warning = diagnosis.summary if diagnosis and diagnosis.failed else ""
+    first, second = (side.text.language for side in alignment.sides(reverse)) if alignment else (None, None)
+    return Lexicon(entries, found, reverse, warning, (first, second))
 
 
 def _confident(entries: list[Entry], least: float) -> list[Entry]:

@@ -11,8 +11,8 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.entries import Candidate, Entry
 from lexanchor.core.transform import Unit
 from lexanchor.core.vectors import Vectors
+from lexanchor.formats.dictionaries.lexicon_tables import figures, leading_columns
 from lexanchor.formats.dictionaries.lexicons import Lexicon
-from lexanchor.formats.dictionaries.tabular import figures, lexicon_columns
 from lexanchor.formats.tables.cells import CONVERTED_PATTERN
 from lexanchor.recipes.lexicon import with_review
 from lexanchor.reports.highlights import find_examples
@@ -29,13 +29,13 @@ def review_data(alignment: Alignment, entries: Sequence[Entry], reverse: bool) -
     return {
         "model": model_key(alignment),
         "reverse": reverse,
-        "columns": lexicon_columns(lexicon),
+        "columns": [*leading_columns(reverse), *lexicon.own_columns, *["model_warning"] * bool(lexicon.warning)],
         "ownColumns": lexicon.own_columns,
         "warning": lexicon.warning,
         "convertedPattern": CONVERTED_PATTERN,
         "sides": [_side(queries, headwords), _side(targets, translations)],
         "entries": [
-            (entry.word, entry.count, [_candidate(lexicon, entry.word, each) for each in entry.candidates])
+            (entry.word, entry.count, [_candidate(lexicon, entry, each) for each in entry.candidates])
             for entry in entries
         ],
         "earlier": [
@@ -69,8 +69,8 @@ def _side(vectors: Vectors, words: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def _candidate(lexicon: Lexicon, word: str, candidate: Candidate) -> tuple[object, ...]:
+def _candidate(lexicon: Lexicon, entry: Entry, candidate: Candidate) -> tuple[object, ...]:
     # As text, since JavaScript would not write 1.0 as `write_lexicon` does.
-    numbers = figures(lexicon, (word, candidate.word), candidate.score, candidate.confidence)
+    numbers = figures(lexicon.remark_on(entry, candidate), candidate)
     cells = ("" if number is None else str(number) for number in numbers)
     return candidate.word, *cells, candidate.count, int(candidate.accepted)

@@ -12,9 +12,12 @@ from lexanchor.core.errors import InputError, warn
 from lexanchor.core.text_settings import Case
 from lexanchor.core.types import PathLike
 from lexanchor.core.verdicts import Verdicts
+from lexanchor.formats.dictionaries import anki, cedict, lift, tbx, tei, toolbox
+from lexanchor.formats.dictionaries.lexicon_tables import write_pairs
 from lexanchor.formats.dictionaries.lexicons import Lexicon
 from lexanchor.formats.dictionaries.parallel_text import is_translation_memory, refuse_translation_memory
-from lexanchor.formats.dictionaries.tabular import read_pairs, write_pairs
+from lexanchor.formats.dictionaries.reading import Languages, Reading, picked_columns
+from lexanchor.formats.dictionaries.tabular import read_pairs
 from lexanchor.formats.streams import open_bytes, peek
 from lexanchor.formats.tables.files import TABLE_FORMATS, suffix_error, table_format
 
@@ -26,14 +29,14 @@ class DictionaryFormat(NamedTuple):
     """One way to store a dictionary.
 
     Attributes:
-        recognises: Takes the first bytes of a file.
-        read: Takes the open file, its name and the encoding of text. It gives NFC and no repeats, and keeps case.
+        recognises: Takes the first bytes of a file, without any zeros and byte-order mark.
+        read: Takes the open file and how to read it. It gives NFC and no repeats, and keeps case.
         suffixes: The names under which a lexicon is written in it.
         write: Takes the lexicon, the path and `overwrite`. It must show the lexicon's `warning`.
     """
 
     recognises: Callable[[bytes], bool]
-    read: Callable[[BinaryIO, PathLike, str], Dictionary]
+    read: Callable[[BinaryIO, Reading], Dictionary]
     suffixes: tuple[str, ...] = ()
     write: Writer | None = None
 
@@ -41,13 +44,26 @@ class DictionaryFormat(NamedTuple):
 _TABLES = DictionaryFormat(lambda _: True, read_pairs, tuple(each.suffixes[0] for each in TABLE_FORMATS), write_pairs)
 # The first that recognises a file reads it.
 DICTIONARY_FORMATS = [
+    DictionaryFormat(lift.recognises, lift.read, (".lift",), lift.write),
+    DictionaryFormat(toolbox.recognises, toolbox.read, (".sfm",), toolbox.write),
+    DictionaryFormat(tbx.recognises, tbx.read, (".tbx",), tbx.write),
+    DictionaryFormat(tei.recognises, tei.read),
+    DictionaryFormat(cedict.recognises, cedict.read),
+    DictionaryFormat(anki.recognises, anki.read),
     DictionaryFormat(is_translation_memory, refuse_translation_memory),
     _TABLES,
 ]
 
 
-def read_dictionary(path: PathLike, *, encoding: str = "utf-8", case: Case = "lower") -> Dictionary:
-    """Read word pairs from a MUSE-style list, TSV, CSV or xlsx, compressed or not.
+def read_dictionary(
+    path: PathLike,
+    *,
+    encoding: str = "utf-8",
+    case: Case = "lower",
+    columns: str | Sequence[str | int] | None = None,
+    languages: Languages = (None, None),
+) -> Dictionary:
+    """Read word pairs from a list or table, LIFT, Toolbox MDF, TBX, TEI, CC-CEDICT or Anki, compressed or not.
 
     A header, title rows and further columns are recognised. With a `review` column, the accepted rows become
     `pairs` and the rejected ones `rejected`. Words are read as NFC, and a repeated pair counts once.
@@ -56,14 +72,19 @@ def read_dictionary(path: PathLike, *, encoding: str = "utf-8", case: Case = "lo
         path: The file.
         encoding: Of a text file.
         case: "lower" folds case; "keep" does not.
+        columns: The source's column and the target's, where the file leaves a choice: by number from 1, by name, by
+            language code, or by Toolbox marker.
+        languages: The source's code and the target's. They choose among the languages that a file names.
 
     Raises:
-        InputError: The file is unreadable or empty, holds sentences, or has a line or mark with no single reading.
+        InputError: The file is unreadable or empty, holds sentences, or has columns, a line or a mark with no single
+            reading.
     """
     check_choice("case", case, get_args(Case))
+    reading = Reading(path, encoding, picked_columns(columns), languages)
     with open_bytes(path) as stream:
-        start = peek(stream, 4096)
-        dictionary = next(each for each in DICTIONARY_FORMATS if each.recognises(start)).read(stream, path, encoding)
+        start = peek(stream, 8192).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        dictionary = next(each for each in DICTIONARY_FORMATS if each.recognises(start)).read(stream, reading)
     return dictionary if case == "keep" else _folded(dictionary, path)
 
 
@@ -73,28 +94,32 @@ def lexicon_writer(path: PathLike) -> Writer:
     for each in DICTIONARY_FORMATS:
         if each.write and suffix in each.suffixes:
             return each.write
-    raise suffix_error(path, "a lexicon", [suffix for each in DICTIONARY_FORMATS for suffix in each.suffixes])
+    raise suffix_error(path, "a lexicon", [suffix for each in DICTIONARY_FORMATS[::-1] for suffix in each.suffixes])
 
 
-def as_dictionary(value: DictionaryLike, encoding: str = "utf-8") -> Dictionary:
+def as_dictionary(value: DictionaryLike, encoding: str = "utf-8", languages: Languages = (None, None)) -> Dictionary:
     """Merge a dictionary, a path, or several of them, keeping case. None gives an empty dictionary."""
     if isinstance(value, str | os.PathLike):
-        return read_dictionary(value, encoding=encoding, case="keep")
+        return read_dictionary(value, encoding=encoding, case="keep", languages=languages)
     parts = [] if value is None else [value] if isinstance(value, Dictionary) else list(value)
     for part in parts:
         if not isinstance(part, Dictionary | str | os.PathLike):
             raise InputError(f"{part!r} is neither a path nor a Dictionary. Give pairs as Dictionary(pairs).")
-    return merge_dictionaries(part if isinstance(part, Dictionary) else as_dictionary(part, encoding) for part in parts)
+    return merge_dictionaries(
+        part if isinstance(part, Dictionary) else as_dictionary(part, encoding, languages) for part in parts
+    )
 
 
-def read_guidance(value: DictionaryLike, keep: bool = False, encoding: str = "utf-8") -> tuple[Dictionary, Verdicts]:
+def read_guidance(
+    value: DictionaryLike, keep: bool = False, encoding: str = "utf-8", languages: Languages = (None, None)
+) -> tuple[Dictionary, Verdicts]:
     """Return what a user's dictionaries give a run: the pairs to start from, and the verdicts.
 
     A pair is accepted by a mark or, with `keep`, by standing in a plain word list.
     """
     if keep and value is None:
         raise InputError("--keep-dictionary has nothing to keep. Give --dictionary too.")
-    given = as_dictionary(value, encoding)
+    given = as_dictionary(value, encoding, languages)
     marked, guessed = given.marked, given.guessed
     if keep and guessed:
         warn(

@@ -1,4 +1,4 @@
-"""Telling a dictionary's header row from its first pair."""
+"""Telling a dictionary's header row from its first pair, and what its names say of the columns."""
 
 import re
 import unicodedata
@@ -33,51 +33,115 @@ _WORD = frozenset(
     _words("word words headword term entry lemma phrase text palabra wort mot parola palavra slovo szó слово 单词 词")
 )
 _FILLER = frozenset(_words("language lang in us gb br cn tw"))
+_KEYWORDS = _SOURCE | _TARGET | _WORD | _FILLER
 _REVIEW = frozenset(("review", "reviewed", "decision", "verdict", "accept reject", "review accept reject"))
-_OTHER_COLUMNS = frozenset(("rank", "score", "confidence", "frequency", "pos", "part of speech", "notes", "comments"))
+_OTHER_COLUMNS = frozenset(
+    (
+        *("part of speech", "word class"),
+        *_words("id rank score confidence frequency count pos gender note notes comment comments example tags"),
+    )
+)
 
 
 class Header(NamedTuple):
-    """Where the columns are.
+    """What a row of names says. A table without one has the empty header.
 
-    `codes` holds the two language codes when nothing else marks the row as a header, since they may be words.
-    `guessed` means that only a further column, such as `score`, marks it.
+    Attributes:
+        names: The cells.
+        roles: For each, "source", "target", "word", a language's code, "other" for a known further column, or None.
+        codes: The two language codes when nothing else marks the row as a header, since they may be words.
     """
 
-    source: int = 0
-    target: int = 1
+    names: tuple[str, ...] = ()
+    roles: tuple[str | None, ...] = ()
     review: int | None = None
     rank: int | None = None
     codes: tuple[str, ...] = ()
-    guessed: bool = False
-    names: tuple[str, ...] = ()
 
     @property
     def wordlike(self) -> bool:
         """Whether the row is more likely a pair of words than two language codes."""
         return not _WORDLIKE_CODES.isdisjoint(self.codes)
 
+    def with_role(self, *roles: str | None) -> list[int]:
+        """Return the named columns that have one of the roles."""
+        return [column for column, role in enumerate(self.roles) if role in roles and self.names[column]]
+
+    @property
+    def languages(self) -> dict[int, str]:
+        """The columns that are named for a language, and its code."""
+        known = (None, "source", "target", "word", "other")
+        return {column: role for column, role in enumerate(self.roles) if role and role not in known}
+
+    @property
+    def sides(self) -> list[int]:
+        """The columns that are named as sides: two, more if the names leave a choice, or none."""
+        plain = [name.lower() for name in self.names]
+        if "source" in plain and "target" in plain:
+            return [plain.index("source"), plain.index("target")]
+        sources, targets, words = (self.with_role(role) for role in ("source", "target", "word"))
+        languages = list(self.languages)
+        if sources and targets:
+            return sorted(sources + words + targets)
+        # Two names of one language are a translation. Beside two languages, "source" gives the provenance.
+        if len(set(self.languages.values())) > 1:
+            return languages
+        first, second = (words or languages, targets) if targets else (words, languages)
+        return sorted(first + second) if first and second else []
+
+
+def header_of(cells: Sequence[str]) -> Header:
+    """Return what `cells` say, given that they are a header."""
+    cells = [cell[:100] for cell in cells]
+    names = [" ".join(_words(cell)).replace(" or ", " ") for cell in cells]
+    review = next((column for column, name in enumerate(names) if name in _REVIEW), None)
+    further = _REVIEW | _OTHER_COLUMNS
+    roles = ["other" if name in further else _role(cell) for name, cell in zip(names, cells, strict=True)]
+    # Alone, either is an everyday word, as in the French-English pair "de to".
+    if names[:2] == ["from", "to"]:
+        roles[:2] = "source", "target"
+    header = Header(tuple(cells), tuple(roles), review, names.index("rank") if "rank" in names else None)
+    # Nearly any short word is the name of some small language, so those count only beside another language.
+    small = {column: _english_name(cells[column]) for column in header.with_role(None) if not header.sides}
+    is_named = any(len(cells[column]) > 3 for column in header.languages)
+    small = {column: code for column, code in small.items() if code and (is_named or len(cells[column]) > 3)}
+    if len({*small.values(), *header.languages.values()}) > 1:
+        return header._replace(roles=tuple(small.get(column, role) for column, role in enumerate(roles)))
+    return header
+
 
 def parse_header(cells: Sequence[str]) -> Header | None:
-    """Return the columns that `cells` name, or None if they are not a header."""
-    cells = [cell[:100] for cell in cells]
-    names = [" ".join(_words(cell)) for cell in cells]
-    review = next((column for column, name in enumerate(names) if name.replace(" or ", " ") in _REVIEW), None)
-    rank = names.index("rank") if "rank" in names else None
-    named = any(name in _REVIEW | _OTHER_COLUMNS for name in names[2:])
-    # Alone, either is an everyday word, as in the French-English pair "de to".
-    sides = (0, 1) if names[:2] == ["from", "to"] else _sides([_role(cell) for cell in cells])
-    if sides is None:
-        free = [column for column, name in enumerate(names) if name and name not in {"id", *_REVIEW, *_OTHER_COLUMNS}]
-        if not named or len(free) < 2:
-            return None
-        return Header(free[0], free[1], review, rank, guessed=review is None, names=tuple(cells))
-    codes = tuple(names[column] for column in sides)
+    """Return what `cells` say, or None if they are not plainly a header."""
+    header = header_of(cells)
+    others = header.with_role("other")
+    if not header.sides:
+        # In a list, "note" is a word. It is a name beside two more names, but not beside "nota" and a number.
+        rest = [name for name in header.names if re.search(r"[^\W\d]", name)]
+        is_named = any(column > 1 or header.names[column].lower() == "pos" for column in others)
+        return header if is_named and len(rest) - len(others) >= 2 else None
+    codes = tuple(header.names[column].lower() for column in header.sides)
     # A short name, such as Twi, is as likely to be a word as a code is.
-    bare = not named and all(
-        re.fullmatch("[a-z]{2,3}", code) and code not in _SOURCE | _TARGET | _WORD for code in codes
-    )
-    return Header(*sides, review, rank, codes if bare else (), names=tuple(cells))
+    bare = len(codes) == 2 and all(re.fullmatch("[a-z]{2,3}", each) for each in codes) and not others
+    return header._replace(codes=codes) if bare and set(header.sides) <= set(header.languages) else header
+
+
+def language_of(name: str) -> str | None:
+    """Return the code of the language that a column's name mentions, as "Source (en)" does."""
+    return _named_language(name) or next(filter(None, map(_language_in, _parts(name))), None) or _english_name(name)
+
+
+def _english_name(name: str) -> str | None:
+    found = _language_names("en").get(name.casefold())
+    return _language(found[0].decode()).language if found else None
+
+
+def _parts(cell: str) -> list[str]:
+    return re.split(r"[\s!-/:-@\[-`{-~]+|(?<=[a-z])(?=[A-Z])", unicodedata.normalize("NFC", cell))
+
+
+def _language_in(part: str) -> str | None:
+    plain = "".join(_words(part))
+    return None if not plain or plain in _KEYWORDS else _coded_language(part.lower()) or _named_language(part)
 
 
 def _coded_language(word: str) -> str | None:
@@ -123,11 +187,11 @@ def _role(cell: str) -> str | None:
     if " " in cell and (language := _named_language(cell)):
         return language
     words, languages = [], []
-    for part in re.split(r"[\s!-/:-@\[-`{-~]+|(?<=[a-z])(?=[A-Z])", unicodedata.normalize("NFC", cell)):
+    for part in _parts(cell):
         plain = "".join(_words(part))
-        if not plain or any(plain in group for group in (_SOURCE, _TARGET, _WORD, _FILLER)):
+        if not plain or plain in _KEYWORDS:
             words.append(plain)
-        elif language := _coded_language(part.lower()) or _named_language(part):
+        elif language := _language_in(part):
             languages.append(language)
         else:
             return None
@@ -135,17 +199,3 @@ def _role(cell: str) -> str | None:
         if not group.isdisjoint(words):
             return role
     return languages[0] if languages else None if _WORD.isdisjoint(words) else "word"
-
-
-def _sides(roles: list[str | None]) -> tuple[int, int] | None:
-    first = {role: roles.index(role) for role in roles if role}
-    source, target, word = (first.pop(role, None) for role in ("source", "target", "word"))
-    # Two names of one language are a translation, not a header.
-    languages = list(first.values())
-    # Beside two languages, a column named "source" gives the provenance.
-    if len(languages) > 1 and (source is None or target is None):
-        return languages[0], languages[1]
-    if target is not None:
-        partner = next((column for column in (source, word, *languages) if column is not None), None)
-        return None if partner is None else (partner, target)
-    return (min(word, languages[0]), max(word, languages[0])) if word is not None and languages else None

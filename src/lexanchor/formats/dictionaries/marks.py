@@ -6,13 +6,14 @@ import zlib
 from collections import defaultdict
 from functools import lru_cache
 
-from lexanchor.core.dictionary import Pair
+from lexanchor.core.dictionary import CLOSED, HEADWORD_COLUMNS, Pair
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT
 from lexanchor.formats.dictionaries.rows import Columns
 
 WARNING_COLUMN = "model_warning"
+ENTRY_COLUMNS = ("attested_forms", "entry_kind", "corpus_example", "corpus_translation")
 _MACHINE_COLUMNS = ("rank", "score", "confidence", "source_count", "target_count", WARNING_COLUMN)
 _REVIEW_PLACE = 7
 # "x" is missing on purpose: it is a tick to some people and a cross to others.
@@ -20,6 +21,7 @@ _MARKS = {
     **dict.fromkeys((ACCEPT, "accepted", "yes", "y", "ok", "1", "true", "✓", "✔", "✅", "☑"), ACCEPT),
     **dict.fromkeys((REJECT, "rejected", "no", "n", "0", "false", "✗", "✘", "❌"), REJECT),
 }
+_CLOSINGS = {each: "yes" if mark == ACCEPT else "no" for each, mark in _MARKS.items()} | {"closed": "yes", "open": "no"}
 _VERDICT_WORDS = frozenset((ACCEPT, "accepted", REJECT, "rejected"))
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:[eE]-\d+)?")
 _SCORE = re.compile(r"-?[01][.,]\d+")
@@ -47,6 +49,8 @@ class Review:
     Attributes:
         marks: The verdict of each marked pair, by its index.
         notes: The user's own cells, by the pair's index and the column's name.
+        headwords: What the user said of a row's headword as a whole, likewise.
+        is_verbatim: Whether this is a lexicon of ours, in which a cell is one word whatever it holds.
         is_word_list: Whether nothing suggests that the pairs are proposals which await a verdict.
 
     Raises:
@@ -55,12 +59,21 @@ class Review:
 
     def __init__(self, columns: Columns, path: PathLike) -> None:
         self._columns, self._path = columns, path
-        header, further = columns.header, columns.further
+        header = columns.header
+        named = {column: columns.name(column).lower().replace(" ", "_") for column in columns.further}
+        self.headwords = self._headword_cells({at: name for at, name in named.items() if name in HEADWORD_COLUMNS})
+        further = {
+            at: cells for at, cells in columns.further.items() if named[at] not in ENTRY_COLUMNS + HEADWORD_COLUMNS
+        }
+        self._columns = columns = columns._replace(further=further)
         figures = [column for column in further if self._holds_figures(column)]
         review = header.review if header.review is not None else self._renamed_review(figures)
         own = [column for column in further if column != review and column not in figures]
-        is_lexicon = review is not None or (header.rank or 0) > header.target or any(map(self._holds_scores, further))
+        is_lexicon = (
+            review is not None or (header.rank or 0) > columns.sides[1] or any(map(self._holds_scores, further))
+        )
         self.is_word_list = not is_lexicon and not any(map(self._holds_only_marks, own))
+        self.is_verbatim = review is not None and (header.rank is not None or not header.names)
         cells = {} if review is None else further.get(review, {})
         self.marks = {index: self._mark(index, text) for index, text in cells.items()}
         if is_lexicon:
@@ -80,6 +93,15 @@ class Review:
             name = name if name and header.names.index(name) == column else f"{name or 'column'} {column + 1}"
             for index, text in further[column].items():
                 self.notes[index][name] = text
+
+    def _headword_cells(self, names: dict[int, str]) -> dict[int, dict[str, str]]:
+        found: dict[int, dict[str, str]] = defaultdict(dict)
+        for column, name in names.items():
+            for index, text in self._columns.further[column].items():
+                if name == CLOSED and _spelling(text) not in _CLOSINGS:
+                    raise self._error(index, f"{text[:80]!r} under {CLOSED} is not clear. Write yes or no.")
+                found[index][name] = _CLOSINGS[_spelling(text)] if name == CLOSED else text
+        return found
 
     def _error(self, index: int, message: str) -> InputError:
         return InputError(f"{self._path}, line {self._columns.lines[index]}: {message}")

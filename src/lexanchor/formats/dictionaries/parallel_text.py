@@ -5,6 +5,7 @@ from typing import BinaryIO, NoReturn
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
+from lexanchor.formats.dictionaries.reading import Reading
 from lexanchor.formats.tables.cells import Row
 
 _MEMORY = re.compile(
@@ -18,27 +19,24 @@ _REMEDY = "Give translated sentences to train with --parallel; a dictionary hold
 
 
 def is_translation_memory(start: bytes) -> bool:
-    """Whether a file begins like TMX, XLIFF or gettext, in UTF-8 or UTF-16."""
-    return _MEMORY.search(start.replace(b"\0", b"").removeprefix(b"\xef\xbb\xbf")) is not None
+    """Whether a file begins like TMX, XLIFF or gettext."""
+    return _MEMORY.search(start) is not None
 
 
-def refuse_translation_memory(stream: BinaryIO, path: PathLike, encoding: str) -> NoReturn:
+def refuse_translation_memory(stream: BinaryIO, reading: Reading) -> NoReturn:
     """Stand in for a reader."""
-    raise InputError(f"{path} is a translation memory, not a dictionary. {_REMEDY}")
+    raise InputError(f"{reading.path} is a translation memory, not a dictionary. {_REMEDY}")
 
 
 def check_not_sentences(rows: list[Row], source: int, target: int, path: PathLike) -> None:
     """Refuse a table in which most pairs are sentences. A word with a long gloss or with examples is a pair."""
-    layouts = [(source, target)]
-    if all(re.search(r"\d", "".join(row.cells[source : source + 1])) for row in rows):  # such as a verse's number
-        layouts.append((target, target + 1))
-    for columns in layouts:
-        found = [row for row in rows if _are_sentences(["".join(row.cells[each : each + 1]) for each in columns])]
-        if 2 * len(found) > len(rows):
-            raise InputError(f"{path} holds mostly whole sentences, as in line {found[0].line}. {_REMEDY}")
+    found = [row for row in rows if are_sentences(["".join(row.cells[at : at + 1]) for at in (source, target)])]
+    if 2 * len(found) > len(rows):
+        raise InputError(f"{path} holds mostly whole sentences, as in line {found[0].line}. {_REMEDY}")
 
 
-def _are_sentences(cells: list[str]) -> bool:
+def are_sentences(cells: list[str]) -> bool:
+    """Whether all of the cells are sentences."""
     # A dictionary's cell may list many short alternatives, so the longest stretch between commas counts.
     stretches = (re.split(r"[,;/]", cell[:1000]) for cell in cells)
     lengths = [max(len(part.split()) + len(_UNSPACED.findall(part)) // 3 for part in parts) for parts in stretches]

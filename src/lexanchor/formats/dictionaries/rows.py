@@ -1,31 +1,33 @@
-"""Finding the pairs in a dictionary's table: past titles and the header, and in the right columns."""
+"""Finding the pairs in a dictionary's table: past titles and the header."""
 
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.dictionaries.headers import Header, parse_header
+from lexanchor.formats.dictionaries.columns import NUMBER, choose_columns, is_numeric
+from lexanchor.formats.dictionaries.headers import Header, header_of, parse_header
 from lexanchor.formats.dictionaries.parallel_text import check_not_sentences
+from lexanchor.formats.dictionaries.reading import Reading
 from lexanchor.formats.tables.cells import Row, Table
 from lexanchor.formats.tables.delimited import SPACES
 
 _MAX_TITLE_ROWS = 10
 # The layout is told from this many rows; the others pass through one at a time.
 _SAMPLE_ROWS = 1000
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
 
 
 class Columns(NamedTuple):
     """A table's pairs, column by column, which takes far less memory than its rows.
 
     Attributes:
-        header: Where the columns are.
+        header: The columns' names, if they have any.
+        sides: The source's column and the target's.
         lines: Each pair's line in the file.
         sources: Each pair's source, or "".
         targets: Each pair's target, or "".
@@ -33,6 +35,7 @@ class Columns(NamedTuple):
     """
 
     header: Header
+    sides: tuple[int, int]
     lines: Sequence[int]
     sources: list[str]
     targets: list[str]
@@ -43,34 +46,38 @@ class Columns(NamedTuple):
         return "".join(self.header.names[column : column + 1])
 
 
-def pair_columns(table: Table, path: PathLike) -> Columns:
-    """Return the columns of the rows that hold pairs."""
-    separator, rest = table.separator, _tidy(table)
+def pair_columns(table: Table, reading: Reading, barred: Collection[int] = ()) -> Columns:
+    """Return the columns of the rows that hold pairs. No side is among the `barred` columns."""
+    separator, rest, path = table.separator, _tidy(table), reading.path
     sample = list(islice(rest, _SAMPLE_ROWS))
-    if found := _find_header(sample, separator, path):
+    rows: Iterable[Row]
+    if found := _named_header(sample, reading) or _find_header(sample, separator, path) or _above_numbers(sample):
         position, header = found
         names, sample = sample[position].cells, sample[position + 1 :]
-        check_not_sentences(sample, header.source, header.target, path)
         # Files that were joined repeat their header.
-        rows: Iterable[Row] = (row for row in chain(sample, rest) if row.cells != names)
-        return _gather(_checked(rows, len(names), separator, path), header)
-    sample = _without_titles(sample, separator, path)
-    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0] if sample else 2
-    if separator == SPACES and not all(_NUMBER.fullmatch(cell) for row in sample for cell in row.cells[2:]):
-        width = 2
-    rows = _checked(chain(sample, rest), max(width, 2), separator, path)
-    if 2 * sum(len(_filled(row)) == 2 for row in sample) > len(sample):
-        rows, sample = map(_closed_up, rows), list(map(_closed_up, sample))
-    header = _unnamed_columns(sample, path)
+        rows = _checked((row for row in chain(sample, rest) if row.cells != names), len(names), separator, path)
+    else:
+        header, sample = Header(), _without_titles(sample, separator, path)
+        width = Counter(len(row.cells) for row in sample).most_common(1)[0][0] if sample else 2
+        words = (sum(not NUMBER.fullmatch(cell) for cell in row.cells) for row in sample)
+        if separator == SPACES and not reading.columns and max(words, default=0) > 2:
+            width = 2
+        sample = list(_checked(sample, max(width, 2), separator, path))
+        rows = chain(sample, _checked(rest, max(width, 2), separator, path))
+        if not reading.columns and 2 * sum(len(_filled(row)) == 2 for row in sample) > len(sample):
+            rows, sample = map(_closed_up, rows), list(map(_closed_up, sample))
+    sides = choose_columns(header, sample, reading, barred)
     if separator != SPACES:
-        check_not_sentences(sample, header.source, header.target, path)
-    return _gather(rows, header)
+        check_not_sentences(sample, *sides, path)
+    if not header.names:
+        _check_first_pair(sample, sides, path)
+    return _gather(rows, header, sides)
 
 
-def _gather(rows: Iterable[Row], header: Header) -> Columns:
+def _gather(rows: Iterable[Row], header: Header, sides: tuple[int, int]) -> Columns:
     lines, sources, targets = array("l"), [], []
     further: dict[int, dict[int, str]] = defaultdict(dict)
-    source, target = header.source, header.target
+    source, target = sides
     for index, (line, cells) in enumerate(rows):
         width = len(cells)
         lines.append(line)
@@ -80,7 +87,7 @@ def _gather(rows: Iterable[Row], header: Header) -> Columns:
             for column, cell in enumerate(cells):
                 if cell and column != source and column != target:
                     further[column][index] = cell
-    return Columns(header, lines, sources, targets, dict(sorted(further.items())))
+    return Columns(header, sides, lines, sources, targets, dict(sorted(further.items())))
 
 
 def _filled(row: Row) -> list[str]:
@@ -116,23 +123,49 @@ def _is_title(row: Row, following: Row, separator: str | None) -> bool:
     return len(_filled(row)) < 2
 
 
+def _named_header(rows: list[Row], reading: Reading) -> tuple[int, Header] | None:
+    """Find the row that has the names which the user picked."""
+    wanted = {name.casefold() for name in reading.columns or () if not name.isdecimal()}
+    for position, row in enumerate(rows[:_MAX_TITLE_ROWS] if wanted else ()):
+        if wanted <= {cell.casefold() for cell in row.cells}:
+            return position, header_of(row.cells)
+    return None
+
+
+def _above_numbers(rows: list[Row]) -> tuple[int, Header] | None:
+    """Whatever the first row says, it is a header if it alone has no number in a column of numbers."""
+    names = rows[0].cells if len(rows) > 2 else []
+    if len(names) < 3 or sum(map(bool, names)) < 2 or any(map(NUMBER.fullmatch, names)):
+        return None
+    # The first row of a list may simply lack its score, but a data frame's index has no name.
+    numeric = (is_numeric(rows[1:], column) for column, name in enumerate(names) if name or not column)
+    return (0, header_of(names)) if any(numeric) else None
+
+
 def _find_header(rows: list[Row], separator: str | None, path: PathLike) -> tuple[int, Header] | None:
     for position, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         header = parse_header(row.cells)
         is_prose = separator == SPACES and any(len(below.cells) < len(row.cells) for below in rows[position + 1 :][:1])
         if header is None or (is_prose and header.review is None):
             continue
+        # Names that come again in the next row, such as a language's code beside each word, are labels.
+        if len(row.cells) > 2 and any(
+            _repeats(row, below, list(header.languages)) for below in rows[position + 1 :][:1]
+        ):
+            return None
         doubtful = [above for above in rows[:position] if len(_filled(above)) > 1 and _may_be_pair(above, separator)]
         if doubtful and (header.codes or not _ends_preamble(rows, position, header)):
             return None
         if header.codes and not _codes_are_header(row, header, path):
             return None
-        if header.guessed:
-            warn(f"{path}, line {row.line} is read as a header. To leave no doubt, name columns 'source' and 'target'.")
         if doubtful:
             warn(f"{path}: what stands above the header in line {row.line} is skipped. Move any pairs below it.")
         return position, header
     return None
+
+
+def _repeats(row: Row, below: Row, columns: list[int]) -> bool:
+    return row.cells != below.cells and any(row.cells[at : at + 1] == below.cells[at : at + 1] for at in columns)
 
 
 def _may_be_pair(row: Row, separator: str | None) -> bool:
@@ -183,19 +216,11 @@ def _checked(rows: Iterable[Row], width: int, separator: str | None, path: PathL
         yield row
 
 
-def _unnamed_columns(rows: list[Row], path: PathLike) -> Header:
-    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
-    if len(used) > 2 and _is_numbered(rows, used[0]) and not _is_numbered(rows, used[1]):
-        used = used[1:]
-    header = Header(used[0], used[1]) if len(used) > 1 else Header()
-    capitalised = [all(cell[:1].isupper() for cell in _filled(row)[:2]) for row in rows]
+def _check_first_pair(rows: list[Row], sides: tuple[int, int], path: PathLike) -> None:
+    pairs = [["".join(row.cells[column : column + 1]) for column in sides] for row in rows]
+    capitalised = [all(word[:1].isupper() for word in pair) for pair in pairs]
     if len(rows) > 3 and capitalised[0] and not any(capitalised[1:]):
         warn(
-            f"{path}, line {rows[0].line}: {' '.join(_filled(rows[0])[:2])!r} is read as a pair. "
+            f"{path}, line {rows[0].line}: {' '.join(pairs[0])!r} is read as a pair. "
             "If it is a header, name the columns 'source' and 'target'."
         )
-    return header
-
-
-def _is_numbered(rows: list[Row], column: int) -> bool:
-    return all("".join(row.cells[column : column + 1]).rstrip(".").isdigit() for row in rows)

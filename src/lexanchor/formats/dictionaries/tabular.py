@@ -1,54 +1,110 @@
-"""Dictionaries and lexicons as tables: MUSE-style lists, TSV, CSV and xlsx."""
+"""Reading dictionaries and lexicons that are tables: MUSE-style lists, TSV, CSV and xlsx."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import product
 from typing import BinaryIO
 
-from lexanchor.core.dictionary import Dictionary, Pair, merge_notes
+from lexanchor.core.dictionary import CLOSED, Dictionary, Notes, Pair, merge_notes
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import PathLike
-from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT, Lexicon, Remark
-from lexanchor.formats.dictionaries.marks import WARNING_COLUMN, Review, checked_score
+from lexanchor.formats.dictionaries.columns import NUMBER
+from lexanchor.formats.dictionaries.lexicons import ACCEPT, REJECT
+from lexanchor.formats.dictionaries.marks import Review
+from lexanchor.formats.dictionaries.reading import MAX_WORD_SIZE, Reading, check_pair_count
 from lexanchor.formats.dictionaries.rows import Columns, pair_columns
+from lexanchor.formats.dictionaries.words import EMPTY_WORDS, cell_words, is_plain, single_spaced
 from lexanchor.formats.tables.cells import Table
-from lexanchor.formats.tables.files import table_from, write_table
+from lexanchor.formats.tables.delimited import SPACES
+from lexanchor.formats.tables.files import table_from
 
-MAX_WORD_SIZE = 10_000
 _SPREADSHEET_ERROR = r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|ERROR!|N/A)|Err:\d{3}"
 _DATE_OR_TIME = r"\d{4}-\d\d-\d\d(?: [\d:.]+)?|\d\d:\d\d:\d\d"
 
 
-def read_pairs(stream: BinaryIO, path: PathLike, encoding: str) -> Dictionary:
+def read_pairs(stream: BinaryIO, reading: Reading) -> Dictionary:
     """Read a word list or a lexicon, keeping case."""
-    table = table_from(stream, path, encoding)
-    columns = pair_columns(table, path)
+    return table_pairs(table_from(stream, reading.path, reading.encoding), reading)
+
+
+def table_pairs(table: Table, reading: Reading, barred: Collection[int] = ()) -> Dictionary:
+    """Return the pairs in a table, whose `barred` columns hold no words."""
+    path, columns = reading.path, pair_columns(table, reading, barred)
     if not columns.lines:
         raise InputError(f"{path} holds no word pairs. Put a word and its translation on each line.")
     review = Review(columns, path)
     for index, line in enumerate(columns.lines if table.comments else ()):
         if line in table.comments:
             review.notes[index]["cell comment"] = table.comments[line]
-    indices = list(review.marks) or range(len(columns.lines))
+    is_reviewed = bool(review.marks) or any(CLOSED in cells for cells in review.headwords.values())
+    indices: Sequence[int] = list(review.marks) if is_reviewed else range(len(columns.lines))
+    if review.is_verbatim and not is_reviewed:  # A headword may stand alone, until someone translates it.
+        indices = [index for index in indices if columns.sources[index] and columns.targets[index]]
     sides = [_words(columns, side, indices, path) for side in ("source", "target")]
     for words in sides:
         _check_not_converted(words, (columns.lines[index] for index in indices), table, bool(review.marks), path)
     if not review.is_word_list:
         _carry_added_rows(columns, review, path)
-    notes = merge_notes(
-        ((_composed(columns.sources[index]), _composed(columns.targets[index])), cells)
-        for index, cells in sorted(review.notes.items())
-    )
-    if not review.marks:
-        pairs = list(dict.fromkeys(zip(*sides, strict=True)))
-        if any(rank != "1" for rank in _ranks(columns).values()) and not review.is_word_list:
-            warn(
-                f"{path} has no review mark, so every candidate is read as a pair, "
-                "even those ranked below the first. Was the reviewed file saved?"
-            )
-        return Dictionary(pairs, guessed=frozenset(() if review.is_word_list else pairs), notes=notes)
+    notes = _notes(columns, review)
+    rows: Iterable[tuple[int, Pair]] = zip(indices, zip(*sides, strict=True), strict=True)
+    if not review.is_verbatim:
+        is_scored = any(NUMBER.fullmatch(cells.get(0, "")) for cells in columns.further.values())
+        rows = _listed(rows, sides, columns, is_scored, table.separator != SPACES, path)
+    elif is_reviewed:
+        rows = ((index, (single_spaced(source), single_spaced(target))) for index, (source, target) in rows)
+    if is_reviewed:
+        return _reviewed(rows, columns, review, notes, path)
+    pairs = list(dict.fromkeys(pair for _, pair in rows))
+    if not pairs and not notes:
+        raise InputError(f"{path} holds no word pairs. Put a word and its translation on each line.")
+    if any(rank != "1" for rank in _ranks(columns).values()) and not review.is_word_list:
+        warn(
+            f"{path} has no review mark, so every candidate is read as a pair, "
+            "even those ranked below the first. Was the reviewed file saved?"
+        )
+    return Dictionary(pairs, guessed=frozenset(() if review.is_word_list else pairs), notes=notes)
+
+
+def _listed(
+    rows: Iterable[tuple[int, Pair]],
+    sides: list[list[str]],
+    columns: Columns,
+    is_scored: bool,
+    has_lists: bool,
+    path: PathLike,
+) -> Iterator[tuple[int, Pair]]:
+    """Yield the pairs that the cells stand for, without their markup and an aligner's empty word."""
+    empty = EMPTY_WORDS | {"NULL"} if is_scored else EMPTY_WORDS
+    if all(empty.isdisjoint(words) and is_plain("|".join(words)) for words in sides):
+        yield from rows
+        return
+    total = 0
+    for index, cells in rows:
+        sources, targets = ([word for word in cell_words(cell, has_lists) if word not in empty] for cell in cells)
+        total += len(sources) * len(targets)
+        check_pair_count(len(sources) * len(targets), total, path, columns.lines[index])
+        yield from ((index, pair) for pair in product(sources, targets))
+
+
+def _notes(columns: Columns, review: Review) -> Notes:
+    def pair_at(index: int) -> Pair:
+        return _composed(single_spaced(columns.sources[index])), _composed(single_spaced(columns.targets[index]))
+
+    def headword_at(index: int) -> Pair:
+        source, target = pair_at(index)
+        return (source, "") if source and (columns.sides[0] < columns.sides[1] or not target) else ("", target)
+
+    noted = [(pair_at(index), cells) for index, cells in sorted(review.notes.items())]
+    noted += [(headword_at(index), cells) for index, cells in sorted(review.headwords.items())]
+    return merge_notes((pair, cells) for pair, cells in noted if any(pair))
+
+
+def _reviewed(
+    rows: Iterable[tuple[int, Pair]], columns: Columns, review: Review, notes: Notes, path: PathLike
+) -> Dictionary:
     first: dict[Pair, int] = {}
-    for index, pair in zip(indices, zip(*sides, strict=True), strict=True):
+    for index, pair in rows:
         earlier = first.setdefault(pair, index)
         if review.marks[earlier] != review.marks[index]:
             raise InputError(
@@ -74,7 +130,8 @@ def _carry_added_rows(columns: Columns, review: Review, path: PathLike) -> None:
         return
     review.notes.update({index: review.notes[index] for index in added})
     # A row with a note may be one that an earlier round carried on.
-    if review.marks and (added := [index for index in added if not review.notes[index]]):
+    added = [at for at in added if not review.notes[at] and columns.sources[at] and columns.targets[at]]
+    if review.marks and added:
         warn(
             f"{path}: {len(added)} added row(s), first in line {columns.lines[added[0]]}, have no review mark, "
             f"and go unmarked into the next lexicon. Mark them {ACCEPT} to use them."
@@ -86,7 +143,12 @@ def _words(columns: Columns, side: str, indices: Sequence[int], path: PathLike) 
     words = columns.sources if side == "source" else columns.targets
     words = words if len(indices) == len(words) else [words[index] for index in indices]
     text = "\n".join(["", *words, ""])
-    if not all(words) or "\t" in text or text.count("\n") > len(words) + 1 or max(map(len, words)) > MAX_WORD_SIZE:
+    if (
+        not all(words)
+        or "\t" in text
+        or text.count("\n") > len(words) + 1
+        or max(map(len, words), default=0) > MAX_WORD_SIZE
+    ):
         for index, word in zip(indices, words, strict=True):
             if fault := _fault(word):
                 raise InputError(f"{path}, line {columns.lines[index]}: the {side} {fault}.")
@@ -112,36 +174,3 @@ def _fault(word: str) -> str | None:
     if "\n" in word or "\t" in word:
         return "holds a tab or line break. Give each pair a row of its own, and close any open quotation mark"
     return f"is past the limit of {MAX_WORD_SIZE:,} characters. Shorten it" if len(word) > MAX_WORD_SIZE else None
-
-
-def lexicon_columns(lexicon: Lexicon) -> list[str]:
-    """Return the header. Headwords come first, under the name of their side of the model."""
-    first, second = ("target", "source") if lexicon.reverse else ("source", "target")
-    columns = [first, second, "rank", "score", "confidence", f"{first}_count", f"{second}_count", "review"]
-    return [*columns, *lexicon.own_columns, *([WARNING_COLUMN] if lexicon.warning else [])]
-
-
-def figures(lexicon: Lexicon, pair: Pair, score: float, confidence: float | None) -> tuple[float, float | None]:
-    """Return a candidate's score and confidence as the file holds them."""
-    remark = lexicon.remarks.get(pair, Remark(pair))
-    score = round(float(score), 4) if remark.mark else checked_score(score, remark.written)
-    return score, None if confidence is None else round(float(confidence), 4)
-
-
-def write_pairs(lexicon: Lexicon, path: PathLike, overwrite: bool) -> None:
-    """Write one candidate a row, and then the pairs that only the reviewer has."""
-    rows, remaining = [], dict(lexicon.remarks)
-
-    def add_row(remark: Remark, numbers: Sequence[object]) -> None:
-        notes = (remark.notes.get(name, "") for name in lexicon.own_columns)
-        rows.append((*remark.written, *numbers, remark.mark, *notes, *filter(None, [lexicon.warning])))
-
-    for entry in lexicon.entries:
-        for rank, candidate in enumerate(entry.candidates, 1):
-            pair = (entry.word, candidate.word)
-            scores = figures(lexicon, pair, candidate.score, candidate.confidence)
-            add_row(lexicon.remarks.get(pair, Remark(pair)), (rank, *scores, entry.count, candidate.count))
-            remaining.pop(pair, None)
-    for remark in remaining.values():
-        add_row(remark, [None] * 5)
-    write_table(path, lexicon_columns(lexicon), rows, overwrite=overwrite, choices={"review": (ACCEPT, REJECT)})

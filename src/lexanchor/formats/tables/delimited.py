@@ -32,6 +32,12 @@ _TAB_ROW = re.compile(rf"({_TAB_CELL}(?:\t{_TAB_CELL})*+)\n?")
 
 def read_delimited(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
     """Read text with any separator."""
+    text = table_text(stream, path, encoding)
+    return split_table(text, _find_separator(text), path)
+
+
+def table_text(stream: BinaryIO, path: PathLike, encoding: str) -> str:
+    """Return the whole text of a file that is within a table's limits."""
     with as_text(stream, path, encoding) as lines, lines:
         text = lines.read(MAX_TABLE_SIZE + 1)
     if len(text) > MAX_TABLE_SIZE:
@@ -40,10 +46,15 @@ def read_delimited(stream: BinaryIO, path: PathLike, encoding: str) -> Table:
         raise InputError(f"{path} is past the limit of {MAX_LINES:,} lines for a table. Is it a corpus?")
     if "\0" in text[:4]:
         raise InputError(f"{path} is not {encoding.upper()} text. If it is UTF-16, give --encoding utf-16-le.")
+    if text.startswith("version https://git-lfs."):
+        raise InputError(f"{path} is a Git LFS pointer, and not the data. Fetch that with: git lfs pull")
     if re.match(r"\s*<(!doctype html|html|\?xml)", text, re.IGNORECASE):
         raise InputError(f"{path} is an HTML or XML page, not a table. Download the file itself, or save it as CSV.")
-    text = text.replace("\n\ufeff", "\n")  # files that were joined keep their byte-order marks
-    separator = _find_separator(text)
+    return text.replace("\n\ufeff", "\n")  # files that were joined keep their byte-order marks
+
+
+def split_table(text: str, separator: str, path: PathLike) -> Table:
+    """Cut text into rows and cells."""
     return Table((row for row in _split_rows(text, separator, path) if "".join(row.cells).strip()), separator)
 
 
