@@ -66,7 +66,7 @@ def test_tokens_equal_a_regular_expression_at_any_block_size(text, size):
     text = "x" + text
     lines = [" ".join(_NAIVE_TOKEN.findall(line)) for line in text.split("\n")]
     with block_size(size):
-        found = tokenised(text, word_chars="'-")
+        found = tokenised(text, word_chars="'-", orthography="none")
     assert found == [unicodedata.normalize("NFC", line.lower()) for line in lines if line]
 
 

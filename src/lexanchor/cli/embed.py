@@ -23,6 +23,7 @@ def embed(
     tokenizer: options.TokenizerName = "regex",
     case: options.CaseMode = "lower",
     word_chars: options.WordChars = "",
+    orthography: options.Orthography = "default",
     chinese: options.Chinese = "keep",
     split_sentences: options.SplitSentences = False,
     encoding: options.Encoding = "utf-8",
@@ -61,7 +62,9 @@ def embed(
         vectors = lexanchor.embed(
             corpus,
             settings,
-            text=lexanchor.TextSettings(language, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer),
+            text=lexanchor.TextSettings(
+                language, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer, orthography=orthography
+            ),
             encoding=encoding,
             output=output,
             format=format,

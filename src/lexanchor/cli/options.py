@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -22,7 +22,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option("--seed", help="Random seed.")]
 Threads = Annotated[int | None, Option("--threads", help="Threads.", show_default="all cores")]
-SourceLanguage = Annotated[str | None, Option("--src-lang", help="Source language code, such as es.")]
+SourceLanguage = Annotated[str | None, Option("--src-lang", help="Source language code, such as es, hin or sr-Latn.")]
 TargetLanguage = Annotated[str | None, Option("--tgt-lang", help="Target language code, such as en.")]
 Language = Annotated[str | None, Option("--lang", help="Language code, such as en.")]
 Dictionaries = Annotated[
@@ -73,6 +73,16 @@ TokenizerName = Annotated[Tokenizer, Option("--tokenizer", help="How to cut line
 CaseMode = Annotated[Case, Option("--case", help="Fold case, or keep it.", rich_help_panel=_TEXT)]
 WordChars = Annotated[
     str, Option("--word-chars", help='Further characters allowed inside words, such as "\'-".', rich_help_panel=_TEXT)
+]
+_ORTHOGRAPHY: dict[str, Any] = {"metavar": "FILE|none", "rich_help_panel": _TEXT, "show_default": "the language's"}
+Orthography = Annotated[
+    str, Option("--orthography", help="A TOML file of further letters and equivalent spellings.", **_ORTHOGRAPHY)
+]
+SourceOrthography = Annotated[
+    str | None, Option("--src-orthography", help="--orthography for the source alone.", **_ORTHOGRAPHY)
+]
+TargetOrthography = Annotated[
+    str | None, Option("--tgt-orthography", help="--orthography for the target alone.", **_ORTHOGRAPHY)
 ]
 Chinese = Annotated[ChineseScript, Option("--chinese", help="Unify Chinese characters.", rich_help_panel=_TEXT)]
 SplitSentences = Annotated[

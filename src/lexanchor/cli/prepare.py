@@ -20,6 +20,7 @@ def prepare(
     tokenizer: options.TokenizerName = "regex",
     case: options.CaseMode = "lower",
     word_chars: options.WordChars = "",
+    orthography: options.Orthography = "default",
     chinese: options.Chinese = "keep",
     split_sentences: options.SplitSentences = True,
     lemmatize_corpus: Annotated[
@@ -35,6 +36,7 @@ def prepare(
         case=case,
         tokenizer=tokenizer,
         word_chars=word_chars,
+        orthography=orthography,
         chinese=chinese,
         split_sentences=split_sentences,
         lemmatizer=lemmatizer or ("default" if lemmatize_corpus else None),

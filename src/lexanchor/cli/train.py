@@ -51,6 +51,9 @@ def train(
     tokenizer: options.TokenizerName = "regex",
     case: options.CaseMode = "lower",
     word_chars: options.WordChars = "",
+    orthography: options.Orthography = "default",
+    src_orthography: options.SourceOrthography = None,
+    tgt_orthography: options.TargetOrthography = None,
     chinese: options.Chinese = "keep",
     split_sentences: options.SplitSentences = False,
     encoding: options.Encoding = "utf-8",
@@ -100,7 +103,11 @@ def train(
             encoder=encoder,
             src_lang=src_lang,
             tgt_lang=tgt_lang,
-            text=lexanchor.TextSettings(None, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer),
+            text=lexanchor.TextSettings(
+                None, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer, orthography=orthography
+            ),
+            src_orthography=src_orthography,
+            tgt_orthography=tgt_orthography,
             lemmatize_corpus=lemmatize_corpus,
             src_lemmatizer=src_lemmatizer,
             tgt_lemmatizer=tgt_lemmatizer,

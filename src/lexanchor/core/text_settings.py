@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 from lexanchor.core.checks import check_choice
+from lexanchor.core.orthography import Orthography
+from lexanchor.core.types import PathLike
 
 Case: TypeAlias = Literal["lower", "keep"]
 Tokenizer: TypeAlias = Literal["regex", "moses", "jieba", "none"]
@@ -29,6 +31,8 @@ class TextSettings:
         lemmatizer: None leaves words as they are. Otherwise "default", a lemmatiser's or spaCy pipeline's name,
             the path of a form-to-lemma TSV, or any callable.
         lemma_table: Form to lemma. Stands in for a file or callable, which a saved model cannot count on finding.
+        orthography: "default" for the language's rules of spelling, "none" for Unicode's letters and case alone, or
+            the path of a TOML file of further rules. Once text is read, this holds the rules themselves.
     """
 
     language: str | None = None
@@ -39,6 +43,7 @@ class TextSettings:
     split_sentences: bool = False
     lemmatizer: Lemmatizer | None = None
     lemma_table: Mapping[str, str] | None = field(default=None, compare=False, repr=False)
+    orthography: Orthography | PathLike = field(default="default", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         check_choice("case", self.case, get_args(Case))

@@ -8,6 +8,8 @@ from lexanchor.core.types import Ints
 
 # Character classes. A MARK extends the token before it. A JOINER is a SYMBOL except between two parts of a word.
 SPACE, NEWLINE, SYMBOL, JOINER, WORD, MARK = range(6)
+# A character's bonds are bits, and a JOINER joins neighbours with which it shares one. This bit lets it end a word.
+MAY_END = 128
 
 # Ids that are not words.
 LINE_END, DROPPED = -1, -2
@@ -17,9 +19,24 @@ _HALF = np.uint64(32)
 
 
 @njit(cache=True, nogil=True)
+def _joins(
+    codes: NDArray[np.uint32], classes: NDArray[np.uint8], bonds: NDArray[np.uint8], start: int, at: int
+) -> bool:
+    """Say whether the JOINER at `at` belongs to the word that began at `start`."""
+    shared = bonds[codes[at - 1]] & bonds[codes[at]]
+    if not shared or classes[codes[at - 1]] < WORD:
+        return False
+    if at + 1 < len(codes) and classes[codes[at + 1]] >= WORD:
+        return bool(shared & bonds[codes[at + 1]])
+    # If such a sign stands before the word too, the two are quotation marks.
+    return bool(bonds[codes[at]] & MAY_END) and not (start > 0 and bonds[codes[start - 1]] & MAY_END)
+
+
+@njit(cache=True, nogil=True)
 def find_tokens(
     codes: NDArray[np.uint32],
     classes: NDArray[np.uint8],
+    bonds: NDArray[np.uint8],
     starts: NDArray[np.int32],
     ends: NDArray[np.int32],
     hashes: Ints,
@@ -42,7 +59,7 @@ def find_tokens(
                 break
             kind = classes[codes[np.uint64(at)]]
             if kind < least and not (
-                kind == JOINER and least == WORD and at + 1 < size and classes[codes[at + 1]] >= WORD
+                kind == JOINER and least == WORD and _joins(codes, classes, bonds, starts[found], at)
             ):
                 break
         ends[found] = at

@@ -79,7 +79,7 @@ class GivenEvidence:
         """Return the parallel text, once it has been checked against each side's vocabulary."""
         if not self.has_parallel:
             return None
-        text = read_parallel(self._files, self._pairs, texts[0], texts[1], self._encoding, run)
+        text = read_parallel(self._files, self._pairs, texts[0], texts[1], self._encoding, run, sides)
         check_parallel(text, sides[0], sides[1], run)
         run.callback(Note(f"The parallel text has {len(text):,} sentence pairs."))
         names = [Path(path).name for path in (*self._files, *(pair[0] for pair in self._pairs))]

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,6 +24,7 @@ from lexanchor.formats.streams import open_bytes
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
+from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
@@ -119,6 +120,7 @@ class CorpusInput:
 def text_identity(text: TextSettings) -> dict[str, Any]:
     """Return plain data that changes with the way in which text becomes words."""
     plain = {field.name: getattr(text, field.name) for field in fields(text) if field.compare}
+    plain["orthography"] = digest(asdict(orthography_of(text)))
     is_file = isinstance(text.lemmatizer, str | os.PathLike) and os.path.isfile(text.lemmatizer)  # noqa: PTH113
     plain["lemmatizer"] = fingerprint(str(text.lemmatizer)) if is_file else lemmatizer_name(text)
     if text.lemmatizer is None and has_lemmatizer(text.language):  # which the evidence on word forms consults

@@ -8,6 +8,7 @@ from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import Lemmatizer, TextSettings
+from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
 from lexanchor.formats.folders.manifests import is_stored_folder
 from lexanchor.formats.folders.models import load_vectors
@@ -80,7 +81,12 @@ class BothSides:
 
 
 def side_text(
-    text: TextSettings, side: str, language: str | None, lemmatized: Sides | None, lemmatizer: Lemmatizer | None
+    text: TextSettings,
+    side: str,
+    language: str | None,
+    lemmatized: Sides | None,
+    lemmatizer: Lemmatizer | None,
+    orthography: PathLike | None = None,
 ) -> TextSettings:
     """Return the settings of the "source" or the "target"."""
     if lemmatized is not None:
@@ -91,7 +97,9 @@ def side_text(
             f"A lemmatiser is given, but the {side} is not to be lemmatised. Add --lemmatize-corpus, or leave it out."
         )
     chosen = (lemmatizer or text.lemmatizer or "default") if wanted else None
-    return replace(text, language=language or text.language, lemmatizer=chosen)
+    return replace(
+        text, language=language or text.language, lemmatizer=chosen, orthography=orthography or text.orthography
+    )
 
 
 def _open_target(

@@ -50,6 +50,8 @@ def train(
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     text: TextSettings | None = None,
+    src_orthography: PathLike | None = None,
+    tgt_orthography: PathLike | None = None,
     lemmatize_corpus: Sides | None = None,
     src_lemmatizer: Lemmatizer | None = None,
     tgt_lemmatizer: Lemmatizer | None = None,
@@ -83,6 +85,8 @@ def train(
         src_lang: The source's language code.
         tgt_lang: The target's language code.
         text: How to turn both texts into words.
+        src_orthography: For the source; by default that of `text`.
+        tgt_orthography: The same for the target.
         lemmatize_corpus: The sides to lemmatise before training.
         src_lemmatizer: For the source; by default that of `text`, or else the best for the language.
         tgt_lemmatizer: The same for the target.
@@ -114,8 +118,8 @@ def train(
     given, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
     gold = None if monitor is None else as_dictionary(monitor, dictionary_encoding or encoding)
     texts = (
-        side_text(text, "source", src_lang, lemmatize_corpus, src_lemmatizer),
-        side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer),
+        side_text(text, "source", src_lang, lemmatize_corpus, src_lemmatizer, src_orthography),
+        side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer, tgt_orthography),
     )
     sides = BothSides.open(source, target, texts, (src_encoding or encoding, tgt_encoding or encoding), extra, settings)
     _check_recipe(settings.recipe, sides, extra, gold)

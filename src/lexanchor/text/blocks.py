@@ -6,7 +6,7 @@ from itertools import chain
 import regex
 
 from lexanchor.core.errors import InputError
-from lexanchor.text.forms import SEPARATORS
+from lexanchor.text.normalize import SEPARATORS
 
 BLOCK_CHARACTERS = 1 << 18
 # Far above the longest URL, or the longest paragraph of unsegmented Chinese.

@@ -20,6 +20,7 @@ from lexanchor.text.examples import Examples
 from lexanchor.text.forms import with_room
 from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, read_blocks
 from lexanchor.text.spacing import spaced
+from lexanchor.text.variants import leading_variants
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 _IDS_AT_ONCE = 1 << 18
@@ -68,11 +69,12 @@ def read_corpus(
             np.add.at(counts, ids, 1)
             examples.collect(tokens, ids, counts)
             token_file.write(ids.data)
+        leaders, counts = leading_variants(table.words, counts, text)
         kept = shuffled_singles(_vocabulary(counts, name, min_count, max_vocab), counts, table.words)
         renumbering = np.full(len(table.words), DROPPED, np.int32)
         renumbering[NEWLINE] = LINE_END
         renumbering[kept] = np.arange(len(kept))
-        _pack(token_file, offset_file, renumbering)
+        _pack(token_file, offset_file, renumbering[leaders])
         words = table.words
         return Corpus(
             counts={words[word]: count for word, count in zip(kept.tolist(), counts[kept].tolist(), strict=True)},

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from lexanchor.core.types import Ints
 from lexanchor.kernels import examples as kernel
-from lexanchor.text.forms import SEPARATORS, Tokens, code_points, with_room
+from lexanchor.text.characters import code_points
+from lexanchor.text.forms import Tokens, with_room
+from lexanchor.text.normalize import SEPARATORS
 from lexanchor.text.segmenters import CUT
 from lexanchor.text.sentences import SURE_STOPS
 from lexanchor.text.words import FIRST_WORD

@@ -7,6 +7,8 @@ from functools import cached_property
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.vectors import Vectors
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
+from lexanchor.text.orthographies import orthography_of
+from lexanchor.text.spelling_rules import variant_key
 
 
 class WordFinder:
@@ -17,6 +19,7 @@ class WordFinder:
         self.normalize = word_normalizer(vocabulary.text)
         self._spell = spelling_normalizer(vocabulary.text)
         self._fold = spelling_normalizer(replace(vocabulary.text, case="lower"))
+        self._variant_key = variant_key(orthography_of(vocabulary.text))
 
     def find(self, word: str) -> int | None:
         """Return the word's row, or None."""
@@ -26,18 +29,36 @@ class WordFinder:
             if spelling in index:
                 return index[spelling]
         normal = self.normalize(word)
-        return index[normal] if normal in index else self._folded.get(self._fold(normal))
+        if normal in index:
+            return index[normal]
+        # A vector file's capitals may have been folded without the language's rules.
+        keys = dict.fromkeys(map(self._loose, (normal, self.normalize(word.lower()))))
+        return next((row for key in keys if (row := index.get(key, self._loosely.get(key))) is not None), None)
 
     def entry(self, word: str) -> str:
         """Return the word as the vocabulary spells it, or would."""
         row = self.find(word)
         return self.normalize(word) if row is None else self._vocabulary.words[row]
 
+    def variant(self, word: str) -> str:
+        """Return the vocabulary's own among the accepted spellings of a normalised word, or else the word."""
+        if self._variant_key is None or word in self._vocabulary.index:
+            return word
+        entry = self.entry(word)
+        return entry if self._variant_key(entry) == self._variant_key(word) else word
+
+    def _loose(self, word: str) -> str:
+        """Return what is left of a word without its capitals and its choice among variants."""
+        word = self._fold(word)
+        return unicodedata.normalize("NFC", self._variant_key(word)) if self._variant_key else word
+
     @cached_property
-    def _folded(self) -> dict[str, int]:
-        """Lower-cased word to the row of its most frequent casing, for words that hold a capital."""
+    def _loosely(self) -> dict[str, int]:
+        """Loose form to the row of its most frequent spelling, for words that may differ from it."""
+        # Words that were read here by these rules can differ only in their capitals, or as variants.
+        spelled = self._variant_key is None and self._vocabulary.text.orthography != "default"
         rows: dict[str, int] = {}
         for row, word in enumerate(self._vocabulary.words):
-            if word != word.lower():
-                rows.setdefault(self._fold(word), row)
+            if word != word.lower() or not (spelled or (word.isascii() and word.isalnum())):
+                rows.setdefault(self._loose(word), row)
         return rows

@@ -1,22 +1,16 @@
 """Cutting text into tokens and numbering their distinct written forms."""
 
-import sys
 from dataclasses import dataclass
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from lexanchor.core.types import Ints
 from lexanchor.kernels import encoding as kernel
-from lexanchor.text.normalize import INVISIBLE, typeset_word_chars
+from lexanchor.text.characters import Characters, code_points
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
-# Control characters and the zero-width space, which marks word ends in Thai and Khmer, separate as whitespace does.
-# So does half a surrogate pair, which JSON can hold and UTF-8 cannot.
-SEPARATORS = r"\s\p{Cc}\p{Cs}\u200b"
 
 
 @dataclass(frozen=True)
@@ -28,29 +22,6 @@ class Tokens:
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     forms: NDArray[np.int32]
-
-
-@cache
-def character_classes(word_chars: str, spaces_only: bool) -> NDArray[np.uint8]:
-    """Return the tokeniser's class of every code point."""
-    alphabet = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    classes = np.full(len(alphabet), kernel.WORD if spaces_only else kernel.SYMBOL, np.uint8)
-    patterns = {}
-    if not spaces_only:
-        classes[code_points(word_chars + "".join(typeset_word_chars(word_chars)))] = kernel.JOINER
-        patterns[kernel.WORD] = r"[\p{L}\p{N}\p{Pc}]+"
-        patterns[kernel.MARK] = rf"[\p{{M}}\u200c\u200d{INVISIBLE}]+"
-    patterns[kernel.SPACE] = f"[{SEPARATORS}]+"
-    for kind, pattern in patterns.items():
-        for run in regex.finditer(pattern, alphabet):
-            classes[run.start() : run.end()] = kind
-    classes[ord("\n")] = kernel.NEWLINE
-    return classes
-
-
-def code_points(text: str) -> NDArray[np.uint32]:
-    """Return the characters as numbers."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def with_room(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
@@ -69,8 +40,8 @@ class FormTable:
     forms, the chance that any two are taken for one is three in a million.
     """
 
-    def __init__(self, classes: NDArray[np.uint8]) -> None:
-        self._classes = classes
+    def __init__(self, characters: Characters) -> None:
+        self._characters = characters
         self._slots = np.zeros((1, 2), np.int64)
         self._known = 0
         self.scan("\n")
@@ -80,7 +51,7 @@ class FormTable:
         codes = code_points(text)
         starts, ends = np.empty((2, len(codes)), np.int32)
         hashes = np.empty(len(codes), np.int64)
-        found = kernel.find_tokens(codes, self._classes, starts, ends, hashes)
+        found = kernel.find_tokens(codes, *self._characters, starts, ends, hashes)
         if len(self._slots) < 1.25 * (self._known + found):
             self._grow(self._known + found)
         forms, firsts = self._number(hashes[:found])

@@ -7,7 +7,12 @@ from functools import cache
 
 from lexanchor.core.errors import import_extra
 from lexanchor.core.text_settings import TextSettings
+from lexanchor.text.orthographies import orthography_of
+from lexanchor.text.spelling_rules import speller
 
+# Control characters and the zero-width space, which marks word ends in Thai and Khmer, separate as whitespace does.
+# So does half a surrogate pair, which JSON can hold and UTF-8 cannot.
+SEPARATORS = r"\s\p{Cc}\p{Cs}\u200b"
 # Soft hyphen, direction marks, word joiner and byte-order mark: they steer layout and are no part of a spelling.
 INVISIBLE = "\u00ad\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
@@ -16,7 +21,7 @@ _TYPESET_FOR_TYPED = {"\u2019": "'", "\u2010": "-", "\u2011": "-"}
 
 
 def word_normalizer(text: TextSettings) -> Callable[[str], str]:
-    """Return what a corpus token goes through: NFC, case, Chinese script, then the lemmatiser."""
+    """Return what a corpus token goes through: NFC, case and orthography, Chinese script, then the lemmatiser."""
     spell = spelling_normalizer(text)
     if text.lemmatizer is None:
         return spell
@@ -29,15 +34,19 @@ def word_normalizer(text: TextSettings) -> Callable[[str], str]:
 def spelling_normalizer(text: TextSettings) -> Callable[[str], str]:
     """Return the steps of `word_normalizer` before the lemmatiser."""
     lower = text.case == "lower"
+    rules = speller(orthography_of(text), lower)
+    plain_ascii = not rules.touches_ascii
     typeset = typeset_word_chars(text.word_chars).items()
     unify = None if text.chinese == "keep" else script_converter(text.chinese)
 
     def spell(word: str) -> str:
-        if lower:
-            word = word.lower()
-        if word.isascii():
-            return word
+        if plain_ascii and word.isascii():
+            return word.lower() if lower else word
         word = composed(word)
+        if rules.may_change(word):
+            word = rules.spell(word)
+        elif lower and (small := word.lower()) != word:
+            word = unicodedata.normalize("NFC", small)
         for variant, typed in typeset:
             word = word.replace(variant, typed)
         return unify(word) if unify and word and max(word) >= _FIRST_CHINESE_CHARACTER else word

@@ -12,9 +12,12 @@ from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
+from lexanchor.core.vectors import Vectors
 from lexanchor.formats.parallel.files import parallel_sources
 from lexanchor.text.blocks import BLOCK_CHARACTERS
 from lexanchor.text.encode import shuffled_singles
+from lexanchor.text.finder import WordFinder
+from lexanchor.text.variants import leading_variants
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 # A pair costs the product of its lengths, so one with more words on a side is linked in parts.
@@ -66,8 +69,12 @@ def read_parallel(
     target_text: TextSettings,
     encoding: str,
     run: Run,
+    known: Sequence[Corpus | Vectors | None] = (None, None),
 ) -> ParallelText:
-    """Read files that hold both languages, and pairs of files that hold one each."""
+    """Read files that hold both languages, and pairs of files that hold one each.
+
+    Of a word's accepted spellings, the one in that side's `known` vocabulary is taken.
+    """
     source, target = _Side(source_text), _Side(target_text)
     origins: list[Origin] = []
     places: list[int | str] = []
@@ -80,7 +87,7 @@ def read_parallel(
             if not len(places) % 10_000:
                 run.callback(Progress("Reading parallel text", len(places), None))
         origins.append(Origin(name, range(first, len(places))))
-    return ParallelText(source.corpus(), target.corpus(), origins, places)
+    return ParallelText(source.corpus(known[0]), target.corpus(known[1]), origins, places)
 
 
 class _Side:
@@ -104,20 +111,23 @@ class _Side:
             self._blocks.append(self._table.encode("\n".join(self._held) + "\n")[1])
         self._held, self._size = [], 0
 
-    def corpus(self) -> Corpus:
+    def corpus(self, known: Corpus | Vectors | None) -> Corpus:
         self._encode()
         ids = np.concatenate(self._blocks)
         self._blocks.clear()
-        words = self._table.words
-        counts = np.bincount(ids, minlength=len(words))
-        order = shuffled_singles(np.argsort(-counts[FIRST_WORD:], kind="stable") + FIRST_WORD, counts, words)
+        words, text = self._table.words, self._table.portable_settings()
+        leaders, counts = leading_variants(words, np.bincount(ids, minlength=len(words)), text)
+        if known is not None:
+            words = list(map(WordFinder(known).variant, words))
+        order = np.argsort(-counts[FIRST_WORD:], kind="stable") + FIRST_WORD
+        order = shuffled_singles(order[counts[order] > 0], counts, words)
         renumbering = np.zeros(len(words), np.int32)
         renumbering[order] = np.arange(len(order))
         others = np.flatnonzero(ids < FIRST_WORD)
         ends = (others - np.arange(len(others)))[ids[others] == NEWLINE]
         return Corpus(
             counts={words[word]: count for word, count in zip(order.tolist(), counts[order].tolist(), strict=True)},
-            tokens=renumbering[ids[ids >= FIRST_WORD]],
+            tokens=renumbering[leaders][ids[ids >= FIRST_WORD]],
             offsets=np.concatenate([[0], ends]),
-            text=replace(self._table.portable_settings(), split_sentences=self._split_sentences),
+            text=replace(text, split_sentences=self._split_sentences),
         )

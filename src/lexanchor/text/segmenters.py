@@ -1,6 +1,5 @@
 """Marking the sentence and word ends that character classes alone cannot find."""
 
-import re
 from collections.abc import Callable
 from functools import partial, reduce
 
@@ -8,9 +7,10 @@ import numpy as np
 import regex
 
 from lexanchor.core.errors import import_extra
+from lexanchor.core.languages import standard_code
 from lexanchor.core.text_settings import TextSettings
-from lexanchor.text.forms import SEPARATORS, code_points
-from lexanchor.text.normalize import composed, script_converter
+from lexanchor.text.characters import code_points
+from lexanchor.text.normalize import SEPARATORS, composed, script_converter
 from lexanchor.text.sentences import sentence_splitter
 
 # Stands between two tokens that were written with no space. It separates like any control character, and example
@@ -23,7 +23,7 @@ _CHUNK = regex.compile(f"[^{SEPARATORS}]+")
 
 def segmenter(text: TextSettings) -> Callable[[str], str]:
     """Return a function that adds newlines and `CUT`s to a block, as the settings ask."""
-    language = re.split(r"[-_]", (text.language or "en").lower())[0]
+    language = standard_code(text.language) or "en"
     steps: list[Callable[[str], str]] = []
     if text.split_sentences:
         steps.append(sentence_splitter(language))

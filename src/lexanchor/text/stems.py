@@ -19,7 +19,7 @@ def lemma_function(text: TextSettings) -> Callable[[str], str]:
     """Return the language's lemmatiser. Words that are lemmas already, or have none, are their own."""
     if text.lemmatizer is not None or not has_lemmatizer(text.language):
         return str
-    return word_normalizer(TextSettings(text.language, lemmatizer="default"))
+    return word_normalizer(TextSettings(text.language, lemmatizer="default", orthography=text.orthography))
 
 
 def stem_function(text: TextSettings, ranks: Mapping[str, int]) -> Callable[[str], str]:

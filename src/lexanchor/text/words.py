@@ -1,5 +1,6 @@
 """From blocks of text to the ids of normalised words."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -7,9 +8,11 @@ from numpy.typing import NDArray
 
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.text.blocks import MAX_TOKEN_CHARACTERS, token_too_long
-from lexanchor.text.forms import FormTable, Tokens, character_classes, with_room
+from lexanchor.text.characters import characters
+from lexanchor.text.forms import FormTable, Tokens, with_room
 from lexanchor.text.lemmatizers import load_lemmatizer, portable
 from lexanchor.text.normalize import spelling_normalizer
+from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.segmenters import segmenter
 
 # The first two ids: the end of a line, and a token of which nothing is left once it is normalised.
@@ -20,10 +23,11 @@ class WordTable:
     """Numbers words in order of first appearance. Each form is normalised, and each spelling lemmatised, once."""
 
     def __init__(self, text: TextSettings, name: str) -> None:
-        self._text = text
+        orthography = orthography_of(text)
+        self._text = text = replace(text, orthography=orthography)
         self._name = name
         self._segment = segmenter(text)
-        self._forms = FormTable(character_classes(text.word_chars, text.tokenizer in ("moses", "none")))
+        self._forms = FormTable(characters(text.word_chars, text.tokenizer in ("moses", "none"), orthography))
         self._spell = spelling_normalizer(text)
         self._lemmatize = None if text.lemmatizer is None else load_lemmatizer(text)
         self._lemmas = {"": ""}
@@ -48,7 +52,7 @@ class WordTable:
         return tokens, self._word_of_form.take(tokens.forms)
 
     def portable_settings(self) -> TextSettings:
-        """Return the settings with what they need to lemmatise the words seen so far after being saved."""
+        """Return the settings with what they need to spell and lemmatise the words seen so far after being saved."""
         return portable(self._text, filter(None, self._lemmas))
 
     def _lemma(self, word: str) -> str:

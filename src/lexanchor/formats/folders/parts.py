@@ -1,8 +1,9 @@
 """The nouns as manifest entries and files inside a folder."""
 
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, BinaryIO, cast
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.errors import InputError
+from lexanchor.core.orthography import Orthography
 from lexanchor.core.text_settings import STORED_TABLE, TextSettings
 from lexanchor.core.transform import Multiply, Step, Subtract, Transform, Unit
 from lexanchor.core.vectors import Vectors
@@ -55,6 +57,8 @@ def _write_vocabulary(folder: Path, vocabulary: Vectors | Corpus) -> Plain:
     folder.mkdir(exist_ok=True)
     write_json(folder / "words.json", list(vocabulary.words), indent=0)
     entry = {field.name: getattr(text, field.name) for field in fields(text) if field.name != "lemma_table"}
+    rules = text.orthography
+    entry["orthography"] = asdict(rules) if isinstance(rules, Orthography) else os.fspath(rules)
     if text.lemma_table is not None:
         # Sorted, since forms in the order in which they were met would spell out the opening of the text.
         write_json(folder / "lemmas.json", dict(sorted(text.lemma_table.items())))
@@ -66,6 +70,8 @@ def _write_vocabulary(folder: Path, vocabulary: Vectors | Corpus) -> Plain:
 
 def _read_text(folder: Path, entry: Plain) -> TextSettings:
     stored = entry["lemmatizer"] == STORED_TABLE
+    rules = entry.get("orthography", "none")  # Earlier releases had none.
+    entry = {**entry, "orthography": Orthography(**rules) if isinstance(rules, dict) else rules}
     return TextSettings(**entry, lemma_table=LazyJson((folder / "lemmas.json").read_bytes()) if stored else None)
 
 
