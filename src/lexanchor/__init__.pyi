@@ -19,6 +19,7 @@ from .evaluation.bli import Evaluation as Evaluation
 from .evaluation.bli import evaluate as evaluate
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare
+from .evaluation.records import as_records as as_records
 from .evidence.protocols import Evidence as Evidence
 from .evidence.protocols import Scorer as Scorer
 from .evidence.vocabulary import Vocabulary as Vocabulary
@@ -26,10 +27,13 @@ from .experiments.runner import StudyResults as StudyResults
 from .experiments.runner import run_experiment as run_experiment
 from .formats.dictionaries.files import read_dictionary as read_dictionary
 from .formats.folders.models import load as load
+from .formats.vectors.files import as_vectors as as_vectors
 from .formats.vectors.files import read_vectors as read_vectors
 from .formats.vectors.files import write_vectors as write_vectors
 from .lexicon.translate import translate as translate
 from .mapping.adversarial import AdversarialSettings as AdversarialSettings
+from .mapping.contrastive import ContrastiveSettings as ContrastiveSettings
+from .mapping.given import from_aligned as from_aligned
 from .mapping.icp import IcpSettings as IcpSettings
 from .mapping.muse import MuseSettings as MuseSettings
 from .mapping.procrustes import ProcrustesSettings as ProcrustesSettings
@@ -38,6 +42,7 @@ from .mapping.vecmap import VecMapSettings as VecMapSettings
 from .recipes.apply import apply as apply
 from .recipes.demo import demo as demo
 from .recipes.embed import embed as embed
+from .recipes.encoder_alone import EncoderSettings as EncoderSettings
 from .recipes.export import export as export
 from .recipes.lexicon import build_lexicon as build_lexicon
 from .recipes.lexicon import write_lexicon as write_lexicon

@@ -197,7 +197,7 @@ def test_predictions_without_the_columns_of_caveats_are_read(tmp_path):
         "perro\tdog\t1\t\tcovered\tdog\tdog | cat\tperro\ten\tforms\n"
     )
     expected = Prediction("perro", ("perro",), ("dog",), ("dog", "cat"), 1, True, True)
-    assert read_run(tmp_path / "p.tsv") == ((expected,), "en", False, False)
+    assert read_run(tmp_path / "p.tsv") == ((expected,), "en", False, False, "muse")
 
 
 @pytest.mark.filterwarnings("error")
@@ -240,7 +240,7 @@ def test_awkward_words_survive_the_predictions_file(tmp_path, name):
     alignment = model({"=sum": ["|", '"', "007"], "'": ["007", "a,b", "|"], "1e5": ["true"]})
     result = lexanchor.evaluate(alignment, Dictionary([("=sum", '"'), ("'", "007"), ("1e5", "true"), ("no hay", "-x")]))
     result.write_predictions(tmp_path / name)
-    assert read_run(tmp_path / name) == (result.predictions, "en", False, False)
+    assert read_run(tmp_path / name) == (result.predictions, "en", False, False, "muse")
 
 
 @pytest.mark.parametrize("name", ["p.tsv", "p.csv", "p.csv.gz"])

@@ -230,8 +230,8 @@ def test_as_dictionary_merges_and_keeps_case(tmp_path):
     merged = as_dictionary([tmp_path / "a.txt", Dictionary([("a", "b")], [("Hund", "cat")])])
     assert merged == Dictionary([("Haus", "house"), ("a", "b")], [("Hund", "cat")])
     assert as_dictionary(None) == Dictionary()
-    with pytest.raises(InputError, match="neither a path"):
-        as_dictionary([("a", "b")])
+    with pytest.raises(InputError, match="a list or DataFrame of pairs"):
+        as_dictionary([1])
 
 
 WORD = st.text("qxñ水'-1", min_size=1, max_size=5).map("q{}".format)

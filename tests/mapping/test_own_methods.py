@@ -58,8 +58,8 @@ def test_a_new_method_is_one_file_and_one_line_that_the_command_line_follows(tmp
 def test_errors_follow_from_the_table(monkeypatch):
     monkeypatch.setitem(METHODS, "blind", MappingMethod("blind", "blind", "BlindSettings", "refused"))
     for method, init, message in (
-        ("cca", None, "icp, blind"),
-        ("rcsls", "none", "icp, blind"),
+        ("cca", None, "encoder, blind"),
+        ("rcsls", "none", "encoder, blind"),
         ("blind", "numerals", "no seed"),
     ):
         with pytest.raises(InputError, match=message):

@@ -20,6 +20,7 @@ from lexanchor.cli.info import info
 from lexanchor.cli.lexicon import lexicon
 from lexanchor.cli.map import map
 from lexanchor.cli.pairs import PairingCommand
+from lexanchor.cli.peers import answer
 from lexanchor.cli.prepare import prepare
 from lexanchor.cli.report import report
 from lexanchor.cli.rerank import rerank
@@ -69,6 +70,9 @@ def _settle_stdout() -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line and exit: 0 done, 1 bad input or failed run, 2 bad usage, 130 interrupted."""
     _settle_stdout()
+    if ours := answer(sys.argv[1:] if arguments is None else arguments):
+        stderr.print(f"Error: {ours}")
+        raise SystemExit(2)
     with warnings.catch_warnings():
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = _show_warning

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
@@ -15,10 +15,17 @@ def compare(
     a: Annotated[
         Path,
         Argument(
-            metavar="PREDICTIONS_A", help="A file from evaluate --predictions, or a folder with one for each run."
+            metavar="PREDICTIONS_A",
+            help="A file from evaluate --predictions, or a folder with one for each run. With --gold, also ranked "
+            "lists or a model.",
         ),
     ],
     b: Annotated[Path, Argument(metavar="PREDICTIONS_B", help="The same for the other system.")],
+    gold: Annotated[Path | None, Option("--gold", help="The dictionary on which to score lists and models.")] = None,
+    protocol: Annotated[
+        Literal["muse", "xling"] | None,
+        Option(help="As in evaluate. All runs must have the same.", show_default="that of the predictions, else muse"),
+    ] = None,
     disagreements: Annotated[
         Path | None, Option("--disagreements", help="Write the words that the two answer differently to this TSV.")
     ] = None,
@@ -39,7 +46,16 @@ def compare(
         check_table_output(disagreements, overwrite)
         if disagreements.resolve().parent in (a.resolve(), b.resolve()):
             raise lexanchor.InputError(f"{disagreements} is among the predictions. Write the disagreements elsewhere.")
-    comparison = lexanchor.compare(a, b, covered_only=covered_only, language=language, lemmatizer=lemmatizer, seed=seed)
+    comparison = lexanchor.compare(
+        a,
+        b,
+        gold=gold,
+        protocol=protocol,
+        covered_only=covered_only,
+        language=language,
+        lemmatizer=lemmatizer,
+        seed=seed,
+    )
     if disagreements is not None:
         comparison.write_disagreements(disagreements, overwrite=overwrite)
     echo(json.dumps(comparison.as_dict(), indent=2) if as_json else _summary(comparison, a, b))
@@ -50,8 +66,9 @@ def _summary(comparison: "lexanchor.Comparison", a: Path, b: Path) -> str:
     runs = f", mean of {comparison.runs} runs" if comparison.runs > 1 else ""
     seen = f"; {comparison.seen:,} were in a model's seed" if comparison.seen else ""
     failed = {side: "  (failed to align)" * (side in comparison.failed) for side in "ab"}
+    unit = "pairs" if comparison.protocol == "xling" else "words"
     lines = [
-        f"{comparison.metric} on {comparison.words:,} words{runs}{seen}",
+        f"{comparison.metric} on {comparison.words:,} {unit}{runs}{seen}",
         f"A      {comparison.a:7.2f}  {a}{failed['a']}",
         f"B      {comparison.b:7.2f}  {b}{failed['b']}",
         f"A - B  {comparison.difference:+7.2f}  95% interval [{low:+.2f}, {high:+.2f}], "

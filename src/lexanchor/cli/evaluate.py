@@ -2,14 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from typer import Argument, Option, echo
+from typer import Argument, BadParameter, Option, echo
 
 import lexanchor
-from lexanchor.cli import options
-from lexanchor.formats.folders.models import load_model
-from lexanchor.formats.outputs import check_not_input
+from lexanchor.cli import models, options
 
 _MEANINGS = {
     "p_at_1": "of covered words are right",
@@ -22,11 +20,36 @@ _MEANINGS = {
     "r_at_1": "of all {pairs:,} gold pairs",
     "coverage": "of all {words:,} words are covered",
 }
+_MEANINGS_BY_PAIR = {
+    "p_at_1": "of covered pairs have their translation first",
+    "p_at_1_unseen": "of the covered pairs whose word the model was not given",
+    "p_at_5": "have it among the first 5",
+    "p_at_10": "have it among the first 10",
+    "mrr": "mean reciprocal rank of the translation, to any depth",
+    "p_at_1_copy": "of all pairs; an unknown word is its own translation",
+    "p_at_1_strict": "of all pairs; an unknown word is wrong",
+    "coverage": "of all {pairs:,} pairs are covered",
+}
 
 
 def evaluate(
-    model: options.Model,
-    gold: Annotated[Path, Argument(metavar="GOLD", help="A dictionary, with the language translated from first.")],
+    model: Annotated[
+        Path,
+        Argument(
+            metavar="MODEL", help="A model folder, a file of ranked lists, or the first of two aligned vector files."
+        ),
+    ],
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="[TGT_VECTORS] GOLD",
+            help="The second vector file, if any; and a dictionary, with the language translated from first.",
+        ),
+    ],
+    protocol: Annotated[
+        Literal["muse", "xling"],
+        Option(help="Score each word by its best translation; or each pair by its own, ranked by cosine by default."),
+    ] = "muse",
     reverse: options.Reverse = False,
     retrieval: options.RetrievalName = None,
     lemmatize_output: options.LemmatizeOutput = False,
@@ -37,19 +60,34 @@ def evaluate(
     predictions: Annotated[
         Path | None, Option("--predictions", help="Write each word's answers to this TSV, for compare.")
     ] = None,
+    src_lang: models.SourceLanguage = None,
+    tgt_lang: models.TargetLanguage = None,
+    max_vocab: models.MaxVocab = None,
     encoding: options.Encoding = "utf-8",
+    dictionary_encoding: options.DictionaryEncoding = None,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
-    """Score a model's translations against a gold dictionary."""
+    """Score a model, two aligned vector files or ranked lists against a gold dictionary."""
+    from lexanchor.evaluation.ranked_lists import as_ranked_lists, holds_lists
     from lexanchor.formats.tables.files import check_table_output
 
+    *targets, gold = files
+    if len(targets) > 1:
+        raise BadParameter("Give a model, ranked lists or two vector files, and then one gold dictionary.")
     if predictions is not None:
-        check_not_input(predictions, filter(None, (model, gold, lemmatizer)))
         check_table_output(predictions, overwrite)
+    pairs = lexanchor.read_dictionary(gold, encoding=dictionary_encoding or encoding, case="keep")
+    listed = not targets and holds_lists(model)
+    if listed and max_vocab:
+        raise BadParameter("--max-vocab is for vector files, not for ranked lists.")
     evaluation = lexanchor.evaluate(
-        load_model(model),
-        lexanchor.read_dictionary(gold, encoding=encoding, case="keep"),
+        as_ranked_lists(model, encoding)
+        if listed
+        else models.open_model(model, next(iter(targets), None), src_lang, tgt_lang, max_vocab, encoding),
+        pairs,
+        protocol=protocol,
+        language=tgt_lang if listed else None,
         reverse=reverse,
         retrieval=retrieval,
         no_identical=no_identical,
@@ -62,7 +100,7 @@ def evaluate(
     if as_json:
         echo(json.dumps(scores, indent=2))
         return
-    for name, meaning in _MEANINGS.items():
+    for name, meaning in (_MEANINGS_BY_PAIR if protocol == "xling" else _MEANINGS).items():
         if name in scores:
             echo(f"{name:<18}{scores[name]:6.2f}  {meaning.format_map(scores)}")
     if evaluation.calibration_error is not None:

@@ -6,14 +6,14 @@ from typing import Annotated
 from typer import Option
 
 import lexanchor
-from lexanchor.cli import options
+from lexanchor.cli import models, options
 from lexanchor.cli.console import progress_display, stderr
-from lexanchor.formats.folders.models import load_model
 
 
 def lexicon(
-    model: options.Model,
+    model: models.Model,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="A .tsv, .csv or .xlsx file.")],
+    target: models.Target = None,
     headwords: Annotated[
         int | None, Option(min=1, help="How many of the most frequent words to translate.", show_default="all")
     ] = None,
@@ -25,6 +25,10 @@ def lexicon(
     retrieval: options.RetrievalName = None,
     lemmatize_output: options.LemmatizeOutput = False,
     lemmatizer: options.LemmatizerName = None,
+    src_lang: models.SourceLanguage = None,
+    tgt_lang: models.TargetLanguage = None,
+    max_vocab: models.MaxVocab = None,
+    encoding: options.Encoding = "utf-8",
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a bilingual lexicon, with a column in which to accept or reject each candidate."""
@@ -34,7 +38,7 @@ def lexicon(
 
     lexicon_writer(output)
     check_output(output, overwrite)
-    alignment = load_model(model)
+    alignment = models.open_model(model, target, src_lang, tgt_lang, max_vocab, encoding)
     with progress_display() as callback:
         entries = lexanchor.build_lexicon(
             alignment,

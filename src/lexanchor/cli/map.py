@@ -42,7 +42,7 @@ def map(
         Init | None,
         Option(
             help="Where seed pairs come from. none, without --dictionary, is unsupervised.",
-            show_default="none with --dictionary or icp, else identical",
+            show_default="none with --dictionary, icp or encoder, else identical",
         ),
     ] = None,
     dictionary: options.Dictionaries = None,
@@ -50,7 +50,7 @@ def map(
         bool | None,
         Option(
             "--self-learning/--no-self-learning",
-            help="Induce new dictionaries, in vecmap and muse.",
+            help="Induce new dictionaries, in vecmap, muse and contrastive.",
             show_default="on, except for vecmap with a large enough --dictionary alone",
         ),
     ] = None,
@@ -60,6 +60,10 @@ def map(
     assignments: Annotated[
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="One of the method's settings, such as patience=50. Repeatable."),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME|FOLDER", help="The model of --method encoder.", show_default="LaBSE"),
     ] = None,
     rerank: Annotated[bool, Option("--rerank", help="Also fit the reranker, which uses spelling.")] = False,
     src_lang: options.SourceLanguage = None,
@@ -85,6 +89,10 @@ def map(
 ) -> None:
     """Align two sets of word vectors with a linear map."""
     settings = dict(_parse_assignment(text) for text in assignments or ())
+    if encoder is not None:
+        if METHODS[method].uses_vectors:
+            raise BadParameter("--encoder needs --method encoder. To add it to a map, use lexanchor rerank.")
+        settings["model"] = encoder
     check_output(output, overwrite, folder=True)
     with progress_display() as callback:
         alignment = lexanchor.map_vectors(

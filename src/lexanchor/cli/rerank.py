@@ -6,21 +6,24 @@ from typing import Annotated
 from typer import Option
 
 import lexanchor
-from lexanchor.cli import options
+from lexanchor.cli import models, options
 from lexanchor.cli.console import print_diagnosis, progress_display, stderr
 from lexanchor.cli.pairs import in_pairs
-from lexanchor.formats.folders.models import load_model
 from lexanchor.formats.outputs import check_output
 
 
 def rerank(
-    model: options.Model,
+    model: models.Model,
     output: Annotated[Path, Option("-o", "--output", help="The new model folder.")],
+    target: models.Target = None,
     dictionaries: options.Dictionaries = None,
     keep_dictionary: Annotated[bool, Option("--keep-dictionary", help="Put the given pairs first.")] = False,
     parallel: options.Parallel = None,
     parallel_pairs: options.ParallelPairs = None,
     encoder: options.Encoder = None,
+    src_lang: models.SourceLanguage = None,
+    tgt_lang: models.TargetLanguage = None,
+    max_vocab: models.MaxVocab = None,
     encoding: options.Encoding = "utf-8",
     dictionary_encoding: options.DictionaryEncoding = None,
     threads: options.Threads = None,
@@ -31,7 +34,7 @@ def rerank(
     check_output(output, overwrite, folder=True)
     with progress_display() as callback:
         alignment = lexanchor.fit_reranker(
-            load_model(model),
+            models.open_model(model, target, src_lang, tgt_lang, max_vocab, encoding),
             parallel=parallel,
             parallel_pairs=in_pairs(parallel_pairs),
             encoder=encoder,

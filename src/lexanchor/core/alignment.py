@@ -1,13 +1,16 @@
 """What every method returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias, get_args
 
 from numpy.typing import NDArray
 
+from lexanchor.core.checks import check_choice
 from lexanchor.core.diagnosis import Diagnosis
 from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.errors import InputError
+from lexanchor.core.folding import folded
 from lexanchor.core.transform import Transform
 from lexanchor.core.types import Floats
 from lexanchor.core.vectors import Vectors
@@ -18,6 +21,7 @@ DEFAULT_SEARCH_VOCAB = 200_000
 # A reranker stores its reasons as whole multiples of these log odds.
 REASON_UNIT = 0.2
 
+Space: TypeAlias = Literal["retrieval", "pivot", "reranked"]
 # What a search space is computed from. Vectors and transforms compare by identity.
 Basis: TypeAlias = tuple[Vectors, Vectors, Transform, Transform, int]
 
@@ -54,6 +58,8 @@ class Reranker:
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
     """Two languages' vectors, and the transforms that take them into one retrieval space.
+
+    `source` and `target` are not in one space. `aligned()` returns vectors that are.
 
     Attributes:
         source: The source vectors, untransformed.
@@ -94,7 +100,36 @@ class Alignment:
     spaces: Mapping[Basis, SearchSpace] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        return f"Alignment({self.method}, {self.source!r}, {self.target!r})"
+        sides = f"{len(self.source)} source and {len(self.target)} target words"
+        return f"<Alignment by {self.method} of {sides}; aligned() gives their vectors in one space>"
+
+    def aligned(self, space: Space = "retrieval") -> tuple[Vectors, Vectors]:
+        """Return the source's and the target's vectors in one space, where cosines across languages mean something.
+
+        Args:
+            space: "retrieval" is where cosine and CSLS look-ups happen. "pivot" leaves the target untouched, so that
+                several languages with one target share a space. "reranked" draws each word towards the translations
+                that the reranker gives it, so that plain neighbours have most of the reranker's accuracy.
+
+        Raises:
+            InputError: The model has no such space.
+        """
+        check_choice("space", space, get_args(Space))
+        transforms = self.transforms()
+        if space == "pivot":
+            if self.pivot_transform is None:
+                raise InputError(
+                    f"This {self.method} model has no pivot space, because it has no map onto the untouched target. "
+                    "Use --space retrieval."
+                )
+            transforms = self.pivot_transform, Transform()
+        if space == "reranked" and self.reranker is None:
+            raise InputError("This model has no reranker to fold into its vectors. Fit one with lexanchor rerank.")
+        x, z = (transform.apply(side.matrix) for side, transform in zip(self.sides(), transforms, strict=True))
+        if space == "reranked" and self.reranker:
+            x, z = folded(x, z, self.reranker.arrays)
+        # Output vectors belong to the old space.
+        return replace(self.source, matrix=x, outputs=None), replace(self.target, matrix=z, outputs=None)
 
     def sides(self, reverse: bool = False) -> tuple[Vectors, Vectors]:
         """Return the vectors translated from, and those translated into."""

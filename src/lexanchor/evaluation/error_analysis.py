@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from lexanchor.core.types import PathLike
 from lexanchor.evaluation.gold import fold
@@ -19,7 +20,8 @@ CATEGORIES = (COPIED, INFLECTION, OUT_OF_VOCABULARY, SHARED_STEM, NEAR_MISS, OTH
 CORRECT = "correct"
 
 _STEM_LETTERS = 4
-_COLUMNS = ("run", "word", "gold", "a", "b", "rank_a", "rank_b", "category_a", "category_b", "your_category")
+_NEAR_RANKS = 10
+_COLUMNS = ("run", "word", "gold", "a", "b", "rank_a", "rank_b", "category_a", "category_b")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def categorize(prediction: Prediction, lemmatize: Callable[[str], str] | None) -
         return OUT_OF_VOCABULARY
     if any(_share_stem(answer, word) for word in gold):
         return SHARED_STEM
-    return OTHER if prediction.rank is None else NEAR_MISS
+    return NEAR_MISS if prediction.rank and prediction.rank <= _NEAR_RANKS else OTHER
 
 
 def _share_stem(first: str, second: str) -> bool:
@@ -57,25 +59,17 @@ def _share_stem(first: str, second: str) -> bool:
     return stem >= max(_STEM_LETTERS, 2 * len(short) / 3, len(long) / 2)
 
 
+def disagreement_record(each: Disagreement) -> dict[str, Any]:
+    """Return a disagreement's cells, by column."""
+    gold = LIST_SEPARATOR.join(dict.fromkeys(each.a.gold + each.b.gold))
+    answers = (each.a.answer, each.b.answer, each.a.rank, each.b.rank, each.category_a, each.category_b)
+    return dict(zip(_COLUMNS, (each.run, each.word, gold, *answers), strict=True))
+
+
 def write_disagreements(
     disagreements: Iterable[Disagreement], failed: Sequence[str], path: PathLike, overwrite: bool
 ) -> None:
     """Write a row for each word, with an empty column for the reader's own category, and any `failed` sides."""
     caveats = {"failed_to_align": LIST_SEPARATOR.join(failed)} if failed else {}
-    rows = (
-        (
-            each.run,
-            each.word,
-            LIST_SEPARATOR.join(dict.fromkeys(each.a.gold + each.b.gold)),
-            each.a.answer,
-            each.b.answer,
-            each.a.rank,
-            each.b.rank,
-            each.category_a,
-            each.category_b,
-            None,
-            *caveats.values(),
-        )
-        for each in disagreements
-    )
-    write_table(path, (*_COLUMNS, *caveats), rows, overwrite=overwrite)
+    rows = ((*disagreement_record(each).values(), None, *caveats.values()) for each in disagreements)
+    write_table(path, (*_COLUMNS, "your_category", *caveats), rows, overwrite=overwrite)

@@ -61,10 +61,11 @@ class Side:
 
 @dataclass
 class GoldWord:
-    """A normalised source word: how the dictionary writes it, and its normalised translations, without repeats."""
+    """A normalised source word: how the dictionary writes it, and its normalised translations, each to one spelling."""
 
+    key: str
     forms: dict[str, None] = field(default_factory=dict)
-    translations: dict[str, None] = field(default_factory=dict)
+    translations: dict[str, str] = field(default_factory=dict)
     matches: set[str] = field(default_factory=set)
     covered: bool = False
 
@@ -74,16 +75,17 @@ class GoldWord:
         return next(iter(self.forms))
 
 
-def group_gold(pairs: Iterable[tuple[str, str]], source: Side, target: Side) -> dict[str, GoldWord]:
-    """Gather the pairs under their normalised source words."""
-    words: dict[str, GoldWord] = {}
+def group_gold(pairs: Iterable[tuple[str, str]], source: Side, target: Side, by_pair: bool) -> list[GoldWord]:
+    """Gather the pairs under their normalised source words or, with `by_pair`, only those that become equal."""
+    words: dict[tuple[str, str], GoldWord] = {}
     for form, translation in pairs:
-        word = words.setdefault(source.key(form), GoldWord())
+        key, other = source.key(form), target.key(translation)
+        word = words.setdefault((key, other if by_pair else ""), GoldWord(key))
         word.forms[form] = None
-        word.translations[target.key(translation)] = None
+        word.translations.setdefault(other, translation)
         word.matches |= target.matches(translation)
         word.covered = word.covered or (source.has(form) and target.has(translation))
-    return words
+    return list(words.values())
 
 
 def without_self_translations(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

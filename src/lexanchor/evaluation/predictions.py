@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from lexanchor.core.errors import InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats.tables.delimited import Row
 from lexanchor.formats.tables.files import read_table, write_table
+
+Protocol: TypeAlias = Literal["muse", "xling"]
 
 LIST_SEPARATOR = " | "
 _COLUMNS = ("word", "answer", "rank", "confidence", "status", "gold", "candidates", "forms", "language", "judged_on")
@@ -19,14 +21,15 @@ _STATUSES = {"covered": (True, True), "uncovered": (True, False), "unknown": (Fa
 
 @dataclass(frozen=True)
 class Prediction:
-    """One source word of a gold dictionary, and how it was translated.
+    """One source word of a gold dictionary, and how it was translated. Under the protocol "xling", one pair.
 
     Attributes:
         word: The source word, normalised.
         forms: The gold dictionary's words that normalise to it, in lower case.
         gold: Its distinct gold translations, normalised.
         candidates: The best ten translations at most, normalised.
-        rank: The place of the first gold translation among them, from 1; None if there is none.
+        rank: The place of the first gold translation among them, from 1; None if there is none. Under "xling", the
+            translation's place among all candidates.
         known: Whether the word is in the source vocabulary.
         covered: Whether it is known, and a gold translation is in the searched target vocabulary.
         confidence: The estimated chance that the first candidate is right; None without the reranker.
@@ -61,26 +64,41 @@ class Run(NamedTuple):
     language: str | None
     lemmatized: bool
     failed: bool = False
+    protocol: Protocol = "muse"
+
+
+def prediction_record(prediction: Prediction) -> dict[str, Any]:
+    """Return a prediction's cells, by column."""
+    return {
+        "word": prediction.word,
+        "answer": prediction.answer,
+        "rank": prediction.rank,
+        "confidence": prediction.confidence,
+        "status": "covered" if prediction.covered else "uncovered" if prediction.known else "unknown",
+        **{name: LIST_SEPARATOR.join(getattr(prediction, name)) for name in ("gold", "candidates", "forms")},
+        "seen": prediction.seen,
+    }
 
 
 def write_run(run: Run, path: PathLike, overwrite: bool = False) -> None:
-    """Write a row for each word."""
-    rows = (
-        (
-            each.word,
-            each.answer,
-            each.rank,
-            each.confidence,
-            "covered" if each.covered else "uncovered" if each.known else "unknown",
-            *map(LIST_SEPARATOR.join, (each.gold, each.candidates, each.forms)),
-            run.language,
-            "lemmas" if run.lemmatized else "forms",
-            "seen" if each.seen else None,
-            "failed" if run.failed else None,
-        )
-        for each in run.predictions
-    )
-    write_table(path, _COLUMNS + _CAVEATS, rows, overwrite=overwrite)
+    """Write a row for each prediction."""
+    columns = (*_COLUMNS, *_CAVEATS, "protocol")
+    shared = {
+        "language": run.language,
+        "judged_on": "lemmas" if run.lemmatized else "forms",
+        "alignment": "failed" if run.failed else None,
+        "protocol": run.protocol,
+    }
+    records = (prediction_record(each) | shared | {"seen": "seen" if each.seen else None} for each in run.predictions)
+    write_table(path, columns, ([record[name] for name in columns] for record in records), overwrite=overwrite)
+
+
+def holds_run(path: PathLike) -> bool:
+    """Say whether a file has the columns that `write_run` writes."""
+    try:
+        return set(_COLUMNS) <= {cell.strip(" ") for cell in next(iter(read_table(path).rows)).cells}
+    except (InputError, StopIteration):
+        return False
 
 
 def read_run(path: PathLike) -> Run:
@@ -89,7 +107,8 @@ def read_run(path: PathLike) -> Run:
     rows = _rows(path)
     if len(rows) < 2 or not set(_COLUMNS) <= set(rows[0].cells):
         raise InputError(f"{path} is not a table of predictions with the columns {', '.join(_COLUMNS)}. {remedy}")
-    predictions: dict[str, Prediction] = {}
+    predictions: dict[tuple[str, ...], Prediction] = {}
+    protocols: set[Any] = set()
     failed = False
     for line, cells in rows[1:]:
         record = dict(zip(rows[0].cells, cells, strict=False))
@@ -99,9 +118,13 @@ def read_run(path: PathLike) -> Run:
             language, lemmatized = record["language"] or None, {"lemmas": True, "forms": False}[record["judged_on"]]
         except (KeyError, ValueError):
             raise InputError(f"{path}, line {line}: a cell is missing or has been changed. {remedy}") from None
-        if predictions.setdefault(prediction.word, prediction) is not prediction:
+        protocols.add(record.get("protocol") or "muse")
+        if len(protocols) > 1 or not protocols <= set(get_args(Protocol)):
+            raise InputError(f"{path}, line {line}: the protocol is unknown, or not that of the lines before. {remedy}")
+        key = (prediction.word, *(prediction.gold if "xling" in protocols else ()))
+        if predictions.setdefault(key, prediction) is not prediction:
             raise InputError(f"{path}, line {line}: {prediction.word!r} is listed twice. Give each run its own file.")
-    return Run(tuple(predictions.values()), language, lemmatized, failed)
+    return Run(tuple(predictions.values()), language, lemmatized, failed, protocols.pop())
 
 
 def _rows(path: PathLike) -> list[Row]:

@@ -8,7 +8,7 @@ from lexanchor.core.transform import Unit
 from lexanchor.core.types import Floats, Ints
 from lexanchor.lexicon.reranker import reranked_lists
 from lexanchor.retrieval.csls import NEIGHBOURHOOD, mean_similarity
-from lexanchor.retrieval.space import search_space
+from lexanchor.retrieval.space import search_space, unit_vectors
 
 # Up to this many scores, NumPy is done before Numba would have loaded.
 _DIRECT_SCORES = 40_000_000
@@ -58,21 +58,23 @@ def _best(queries: Floats, candidates: Floats, penalty: Floats, k: int) -> tuple
 
 
 def _by_vectors(alignment: Alignment, rows: Ints, k: int, reverse: bool, by_csls: bool) -> list[list[Scored]]:
-    space = search_space(alignment, reverse)
-    no_penalty = np.zeros_like(space.candidate_hubness)
-    searchable = np.minimum(rows, len(space.queries) - 1)
-    queries, query_hubness = space.queries[searchable], space.query_hubness[searchable]
-    rare = rows != searchable
+    searched, candidates = unit_vectors(alignment, reverse)
+    no_penalty = np.zeros(len(candidates), np.float32)
+    searchable = np.minimum(rows, len(searched) - 1)
+    queries, rare = searched[searchable], rows != searchable
     if rare.any():
         transform = alignment.transforms(reverse)[0].then(Unit())
         queries[rare] = transform.apply(alignment.sides(reverse)[0].matrix[rows[rare]])
-        nearest = _best(queries[rare], space.candidates, no_penalty, NEIGHBOURHOOD)[1]
-        query_hubness[rare] = mean_similarity(nearest)
-    penalty = np.asarray(space.candidate_hubness / 2, np.float32) if by_csls else no_penalty
-    columns, scores = _best(queries, space.candidates, penalty, k)
     if by_csls:
+        space = search_space(alignment, reverse)
+        query_hubness = space.query_hubness[searchable]
+        if rare.any():
+            query_hubness[rare] = mean_similarity(_best(queries[rare], candidates, no_penalty, NEIGHBOURHOOD)[1])
+        columns, scores = _best(queries, candidates, np.asarray(space.candidate_hubness / 2, np.float32), k)
         scores *= 2
         scores -= query_hubness[:, None]
+    else:
+        columns, scores = _best(queries, candidates, no_penalty, k)
     return [
         [(column, score, None) for column, score in zip(*found, strict=True)]
         for found in zip(columns.tolist(), scores.tolist(), strict=True)

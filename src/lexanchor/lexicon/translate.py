@@ -9,6 +9,7 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice, check_integer
+from lexanchor.core.conversions import checked_words
 from lexanchor.core.entries import Candidate, Entry, Retrieval
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
@@ -19,6 +20,7 @@ from lexanchor.lexicon.fallback import StandIn, StandIns
 from lexanchor.lexicon.ranking import Scored, rank
 from lexanchor.lexicon.reranker import reasons
 from lexanchor.lexicon.verdicts import VerdictsByWord
+from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
 
@@ -124,7 +126,7 @@ def _count(vectors: Vectors, word: str) -> int | None:
 
 
 def translate(
-    alignment: Alignment,
+    alignment: ModelLike,
     words: Iterable[str],
     k: int = 1,
     *,
@@ -142,7 +144,7 @@ def translate(
     The model's kept pairs come first, and its rejected ones are left out. A failed model brings a warning.
 
     Args:
-        alignment: The model.
+        alignment: The model, its folder, or a pair of aligned vectors.
         words: They are normalised as the vocabulary was.
         k: Candidates for each word.
         reverse: Translate from the target language.
@@ -157,7 +159,7 @@ def translate(
     check_integer("k", k, 1)
     if lemmatizer is not None and not lemmatize_output:
         raise InputError("--lemmatizer has no effect on a look-up without --lemmatize-output. Add that option.")
-    words = [words] if isinstance(words, str) else list(words)
+    words, alignment = checked_words(words), as_model(alignment)
     queries, targets = alignment.sides(reverse)
     retrieval = resolve_retrieval(alignment, retrieval)
     if explain and retrieval != "rerank":

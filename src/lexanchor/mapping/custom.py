@@ -77,7 +77,7 @@ def as_alignment(returned: object, source: Vectors, target: Vectors) -> Alignmen
 def _as_transform(value: object) -> Transform:
     if isinstance(value, Transform):
         return value
-    if np.isscalar(value) or not hasattr(value, "__array__"):
+    if np.isscalar(value) or isinstance(value, Vectors) or not hasattr(value, "__array__"):
         raise InputError(
             f"Found {type(value).__name__} in place of a map. Return a NumPy matrix W for `source.matrix @ W`, "
             "a Transform, a pair of those for the source and the target, or an Alignment."

@@ -2,7 +2,6 @@
 
 from typing import Literal, TypeAlias
 
-Method: TypeAlias = Literal["procrustes", "vecmap", "muse", "rcsls", "icp"]
 Init: TypeAlias = Literal["identical", "numerals", "none"]
 Side: TypeAlias = Literal["source", "target"]
 Sides: TypeAlias = Literal["source", "target", "both"]

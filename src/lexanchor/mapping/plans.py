@@ -34,6 +34,7 @@ class Plan:
     self_learning: bool = False
     may_self_learn: bool = False
     settings: Any = None
+    uses_vectors: bool = True
 
     def run(
         self, source: Vectors, target: Vectors, pairs: Ints, rejected: Ints, validation: Ints | None, run: Run
@@ -49,6 +50,8 @@ class Plan:
         }
         named = {name: offered[name] for name in signature(self.function).parameters if name in offered}
         returned = self.function(source, target, *([pairs] if self.takes_seed else []), **named)
+        if not self.uses_vectors and isinstance(returned, Alignment):
+            source, target = returned.sides()
         try:
             found = as_alignment(returned, source, target)
         except InputError as error:
@@ -94,7 +97,8 @@ def make_plan(
     if hasattr(chosen, "planned"):
         chosen = chosen.planned(self_learning)
     takes_seed = entry.seeds != "refused"
-    return Plan(method, entry.function, takes_seed, init, has_dictionary, self_learning, may_self_learn, chosen)
+    mode = (takes_seed, init, has_dictionary, self_learning, may_self_learn)
+    return Plan(method, entry.function, *mode, chosen, entry.uses_vectors)
 
 
 def _init_of(name: str, takes_seed: bool, init: Init | None, has_dictionary: bool) -> Init:

@@ -21,6 +21,7 @@ class MappingMethod:
         self_learning: When it induces new dictionaries by default. "never" also refuses to be asked.
         unseeded: The method that stands in for this one when there is no seed.
         has_pivot: Whether its models have a `pivot_transform`, into the space of the untouched target.
+        uses_vectors: False if it takes only the words, and returns an `Alignment` with vectors of its own.
     """
 
     module: str
@@ -30,6 +31,7 @@ class MappingMethod:
     self_learning: Literal["never", "unless supervised", "always"] = "never"
     unseeded: "MappingMethod | None" = None
     has_pivot: bool = True
+    uses_vectors: bool = True
 
     @property
     def function(self) -> Callable[..., object]:
@@ -52,4 +54,15 @@ METHODS = {
     "muse": MappingMethod("lexanchor.mapping.muse", "muse", "MuseSettings", "optional", "always", _ADVERSARIAL),
     "rcsls": MappingMethod("lexanchor.mapping.rcsls", "rcsls", "RcslsSettings"),
     "icp": MappingMethod("lexanchor.mapping.icp", "icp", "IcpSettings", "refused", "always"),
+    "contrastive": MappingMethod(
+        "lexanchor.mapping.contrastive", "contrastive", "ContrastiveSettings", "needed", "always", has_pivot=False
+    ),
+    "encoder": MappingMethod(
+        "lexanchor.recipes.encoder_alone",
+        "encoder_alone",
+        "EncoderSettings",
+        "refused",
+        has_pivot=False,
+        uses_vectors=False,
+    ),
 }

@@ -10,9 +10,10 @@ from lexanchor.core.checks import check_choice, check_integer
 from lexanchor.core.errors import InputError
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.transform import unit_rows
-from lexanchor.core.types import Floats, Ints, PathLike
+from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
-from lexanchor.formats.vectors.files import read_vectors
+from lexanchor.formats.vectors.files import VectorsLike, as_vectors
+from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.mapping.names import Side
 
 _SOUGHT_WORDS = 200_000
@@ -22,8 +23,8 @@ _SAME_WITHIN = 0.15
 
 
 def apply(
-    alignment: Alignment,
-    vectors: Vectors | PathLike,
+    alignment: ModelLike,
+    vectors: VectorsLike,
     *,
     side: Side = "source",
     max_vocab: int | None = None,
@@ -35,7 +36,7 @@ def apply(
 
     Args:
         alignment: The mapping.
-        vectors: Vectors, a file or a folder, from the same training run as the side that they join.
+        vectors: Whatever `as_vectors` takes, from the same training run as the side that they join.
         side: "source" or "target".
         max_vocab: Keep only this many frequent words.
         encoding: Of a file.
@@ -45,21 +46,20 @@ def apply(
     Raises:
         InputError: The vectors are unreadable or not those that the map was fitted for, or the model has no map.
     """
+    alignment = as_model(alignment)
     check_choice("side", side, get_args(Side))
     check_integer("max_vocab", max_vocab, 1)
     if not any(transform.steps for transform in alignment.transforms()):
         raise InputError(
             "This model has no map for new vectors: it holds both languages in one space. Write its own with export."
         )
-    if not isinstance(vectors, Vectors):
-        vectors = read_vectors(
-            vectors,
-            encoding=encoding,
-            max_vocab=max_vocab,
-            ignore_header_count=ignore_header_count,
-            skip_undecodable=skip_undecodable,
-        )
-    vectors = vectors.head(max_vocab)
+    vectors = as_vectors(
+        vectors,
+        encoding=encoding,
+        max_vocab=max_vocab,
+        ignore_header_count=ignore_header_count,
+        skip_undecodable=skip_undecodable,
+    )
     _check_fit(alignment, vectors, side)
     warn_if_failed(alignment)
     transform = alignment.source_transform if side == "source" else alignment.target_transform

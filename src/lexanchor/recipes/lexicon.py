@@ -14,10 +14,11 @@ from lexanchor.formats.dictionaries.files import lexicon_writer
 from lexanchor.formats.dictionaries.lexicons import ACCEPT, Lexicon, Remark
 from lexanchor.lexicon.translate import resolve_retrieval, translate
 from lexanchor.lexicon.verdicts import remarks
+from lexanchor.mapping.given import ModelLike, as_model
 
 
 def build_lexicon(
-    alignment: Alignment,
+    alignment: ModelLike,
     *,
     k: int = 1,
     headwords: int | None = None,
@@ -31,7 +32,7 @@ def build_lexicon(
     """Translate the most frequent words, leaving out those without a letter or digit.
 
     Args:
-        alignment: The model.
+        alignment: The model, its folder, or a pair of aligned vectors.
         k: Candidates for each word.
         headwords: How many words; None takes every searchable one.
         min_confidence: Drop candidates below it, unless they were accepted, and words that are left with none.
@@ -47,6 +48,7 @@ def build_lexicon(
     check_integer("k", k, 1)
     check_integer("headwords", headwords, 1)
     check_number("min_confidence", min_confidence, 0, 1)
+    alignment = as_model(alignment)
     retrieval = resolve_retrieval(alignment, retrieval)
     if min_confidence is not None and retrieval != "rerank":
         fitted = ", which fits one for this model" if alignment.reranker is None else ""

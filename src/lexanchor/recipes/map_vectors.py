@@ -1,5 +1,6 @@
 """Aligning two finished sets of vectors."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
@@ -17,12 +18,12 @@ from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, Run, start_run
 from lexanchor.core.text_settings import Lemmatizer
-from lexanchor.core.types import Ints, PathLike
+from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors, check_same_dimension
 from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary, read_guidance
 from lexanchor.formats.fingerprints import fingerprint
-from lexanchor.formats.vectors.files import read_vectors
+from lexanchor.formats.vectors.files import VectorsLike, as_vectors
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.mapping.custom import MappingFunction
 from lexanchor.mapping.diagnosis import diagnosed
@@ -37,8 +38,8 @@ FITTED_WORDS = 200_000
 
 
 def map_vectors(
-    source: Vectors | PathLike,
-    target: Vectors | PathLike,
+    source: VectorsLike,
+    target: VectorsLike,
     method: str | MappingFunction = "vecmap",
     *,
     init: Init | None = None,
@@ -67,17 +68,18 @@ def map_vectors(
     """Align two sets of word vectors with a linear map. The result's `diagnosis` says whether that worked.
 
     Args:
-        source: Vectors, a vector file or a vectors folder, most frequent word first.
+        source: A vector file or folder, or whatever else `as_vectors` takes; most frequent word first.
         target: The same, of the same dimension.
-        method: "procrustes", "vecmap", "muse", "rcsls", "icp", or a function `(source, target, pairs)`. That gets
-            two `Vectors` and the seed as an (n, 2) array of their rows. It returns a matrix W for
-            `source.matrix @ W`, a `Transform`, a pair of those for the two sides, or an `Alignment`. Without the
-            third parameter it is unsupervised.
+        method: "procrustes", "vecmap", "muse", "rcsls", "icp", "contrastive", "encoder", or a function
+            `(source, target, pairs)`. That gets two `Vectors` and the seed as an (n, 2) array of their rows. It
+            returns a matrix W for `source.matrix @ W`, a `Transform`, a pair of those for the two sides, or an
+            `Alignment`. Without the third parameter it is unsupervised.
         init: Seed from "identical" words, "numerals", or "none", which without a dictionary is unsupervised.
-            The default is "none" with a dictionary and for ICP, else "identical".
-        dictionary: Seed pairs to add: a `Dictionary`, a path, or several. Its rejected pairs are never learnt from.
-        self_learning: Whether VecMap and MUSE induce new dictionaries. They do by default, except for VecMap
-            seeded by a dictionary alone that has a word for each dimension.
+            The default is "none" with a dictionary and for methods that take no seed, else "identical".
+        dictionary: Seed pairs to add: a `Dictionary`, a path, or several; or a list, dict or DataFrame of pairs.
+            Its rejected pairs are never learnt from.
+        self_learning: Whether VecMap, MUSE and "contrastive" induce new dictionaries. They do by default, except
+            for VecMap seeded by a dictionary alone that has a word for each dimension.
         validation: Pairs that choose MUSE's round and RCSLS's step size. Their P@1 is reported for any method.
         settings: The method's settings, or a mapping of those that differ from the defaults.
         src_lang: The source's language code, such as "es".
@@ -102,36 +104,37 @@ def map_vectors(
         InputError: The options do not go together, an input is unusable, the seed is empty, or a function's
             result is not a map of these vectors.
     """
-    has_dictionary = dictionary is not None and dictionary not in ([], ())
+    has_dictionary = dictionary is not None and not (isinstance(dictionary, list | tuple) and not dictionary)
     plan = make_plan(method, init, has_dictionary, self_learning, settings)
     _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, device)
     run = start_run(threads, device, seed, callback)
     given, verdicts = read_guidance(dictionary, encoding=dictionary_encoding or encoding)
     gold = as_dictionary(validation, dictionary_encoding or encoding)
 
+    sides = [side if isinstance(side, str | os.PathLike) else as_vectors(side) for side in (source, target)]
+
     def read(side: Literal[0, 1], words: int | None) -> Vectors:
-        vectors = (source, target)[side]
-        if not isinstance(vectors, Vectors):
-            vectors = read_vectors(
-                vectors,
-                encoding=(src_encoding, tgt_encoding)[side] or encoding,
-                max_vocab=words,
-                ignore_header_count=ignore_header_count,
-                skip_undecodable=skip_undecodable,
-            )
+        vectors = as_vectors(
+            sides[side],
+            encoding=(src_encoding, tgt_encoding)[side] or encoding,
+            max_vocab=words,
+            ignore_header_count=ignore_header_count,
+            skip_undecodable=skip_undecodable,
+        )
         is_lemmatized = lemmatized in ("both", ("source", "target")[side])
         forms = (pair[side] for pair in chain(given.pairs, verdicts.rejected, gold.pairs))
         language = (src_lang, tgt_lang)[side]
-        return _declared(vectors.head(words), language, (lemmatizer or "default") if is_lemmatized else None, forms)
+        return _declared(vectors, language, (lemmatizer or "default") if is_lemmatized else None, forms)
 
     # One word of each side shows most faults before gigabytes are read. A pipe can be read only once.
-    if not any(Path(side).is_fifo() for side in (source, target) if not isinstance(side, Vectors)):
+    if plan.uses_vectors and not any(Path(side).is_fifo() for side in sides if not isinstance(side, Vectors)):
         check_same_dimension(read(0, 1), read(1, 1))
     callback(Note("Reading the vectors"))
     source_vectors, target_vectors = read(0, max_vocab), read(1, max_vocab)
-    check_same_dimension(source_vectors, target_vectors)
     with threadpool_limits(run.threads):
         fitted = _fit(plan, source_vectors, target_vectors, given, verdicts, gold, run)
+    if not plan.uses_vectors:
+        source_vectors, target_vectors = fitted.sides()
     files = {"source": source, "target": target, "dictionary": dictionary, "validation": validation}
     alignment = replace(
         fitted,
@@ -187,11 +190,12 @@ def _fit(
 ) -> Alignment:
     """Run the method on the frequent words, and judge the result."""
     if max(len(source), len(target)) > FITTED_WORDS:
-        run.callback(
-            Note(f"The map is fitted on the {FITTED_WORDS:,} most frequent words of each side, and moves them all.")
-        )
-    _check_values(source, "source")
-    _check_values(target, "target")
+        rest = "and moves them all" if plan.uses_vectors else "and the model has no others"
+        run.callback(Note(f"The map is fitted on the {FITTED_WORDS:,} most frequent words of each side, {rest}."))
+    if plan.uses_vectors:
+        check_same_dimension(source, target)
+        _check_values(source, "source")
+        _check_values(target, "target")
     source, target = source.head(FITTED_WORDS), target.head(FITTED_WORDS)
     pairs = seed_pairs(source, target, plan.init, given, verdicts)
     if len(pairs):
@@ -211,8 +215,8 @@ def _fit(
     alignment = diagnosed(plan.run(source, target, pairs, rejected, validation, run), run)
     results: dict[str, float] = {}
     if validation is not None:
-        x = alignment.source_transform.apply(source.matrix[:JUDGED_WORDS])
-        z = alignment.target_transform.apply(target.matrix[:JUDGED_WORDS])
+        x = alignment.source_transform.apply(alignment.source.matrix[:JUDGED_WORDS])
+        z = alignment.target_transform.apply(alignment.target.matrix[:JUDGED_WORDS])
         results |= MappedSpace(x, z, run).quality(validation)
         run.callback(Note(f"P@1 on the validation pairs: {results['validation_p_at_1']:.2f}"))
     return replace(alignment, settings={**alignment.settings, **results})
@@ -246,5 +250,5 @@ def _validation_pairs(gold: Dictionary, given: Dictionary, source: Vectors, targ
 def _fingerprints(value: object) -> Any:
     """Return the fingerprint of a path, or a list of them for several. Objects in memory have none."""
     if isinstance(value, list | tuple):
-        return [found for part in value if (found := _fingerprints(part))]
-    return None if value is None or isinstance(value, Vectors | Dictionary) else fingerprint(value)  # type: ignore[arg-type]
+        return [fingerprint(part) for part in value if isinstance(part, str | os.PathLike)]
+    return fingerprint(value) if isinstance(value, str | os.PathLike) else None

@@ -8,7 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary, merge_dictionaries
-from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, start_run
@@ -21,6 +20,7 @@ from lexanchor.formats.dictionaries.files import DictionaryLike, read_guidance
 from lexanchor.formats.parallel.files import FilePair
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.lexicon.verdicts import with_verdicts
+from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
 from lexanchor.retrieval.seeds import dictionary_pairs
 from lexanchor.text.joining import joined_vectors, moved_up
@@ -28,7 +28,7 @@ from lexanchor.text.parallel import ParallelText
 
 
 def fit_reranker(
-    alignment: Alignment,
+    alignment: ModelLike,
     *,
     evidence: Sequence[Evidence] = (),
     parallel: ParallelFiles = None,
@@ -45,7 +45,7 @@ def fit_reranker(
     """Return the alignment with a new reranker and diagnosis. All that is given is added to what the model holds.
 
     Args:
-        alignment: A model of any method. No dictionary is needed.
+        alignment: A model of any method, its folder, or a pair of aligned vectors. No dictionary is needed.
         evidence: Kinds of evidence of your own. Their scores are stored, so the result loads without their classes.
         parallel: Files of translated sentences, as for `train`.
         parallel_pairs: Pairs of files that hold one language each, as for `train`.
@@ -62,8 +62,7 @@ def fit_reranker(
     Raises:
         InputError: An input cannot be used.
     """
-    if not isinstance(alignment, Alignment):
-        raise InputError(f"fit_reranker takes an Alignment, not a {type(alignment).__name__}. Open a folder with load.")
+    alignment = as_model(alignment)
     run = start_run(threads, device, callback=callback)
     check_device(device)
     given = GivenEvidence(parallel, parallel_pairs, encoder, evidence, encoding)

@@ -8,7 +8,8 @@ from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.run import ALL_CORES, Device, Run, start_run
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
-from lexanchor.core.vectors import Vectors, check_same_dimension
+from lexanchor.core.vectors import check_same_dimension
+from lexanchor.formats.vectors.files import VectorsLike, as_vectors
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.kernels.sweep import Neighbours, Sweeper, sweep
 from lexanchor.retrieval.csls import NEIGHBOURHOOD
@@ -56,13 +57,14 @@ def _choose(by_source: Neighbours, by_target: Neighbours) -> Induced:
 
 
 def induce_dictionary(
-    source: Vectors, target: Vectors, *, threads: int | None = None, device: Device = "cpu"
+    source: VectorsLike, target: VectorsLike, *, threads: int | None = None, device: Device = "cpu"
 ) -> Dictionary:
     """Induce a dictionary from two sets of vectors in one space, as context anchoring does during training.
 
     Raises:
         InputError: The dimensions differ, or the device cannot be used.
     """
+    source, target = as_vectors(source), as_vectors(target)
     check_same_dimension(source, target)
     check_device(device)
     induced = mutual_pairs(unit_rows(source.matrix), unit_rows(target.matrix), start_run(threads, device))

@@ -6,9 +6,27 @@ from weakref import WeakKeyDictionary
 from lexanchor.core.alignment import Alignment, SearchSpace
 from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.transform import Unit
+from lexanchor.core.types import Floats
 from lexanchor.retrieval.csls import hubness
 
 _computed_on_demand: WeakKeyDictionary[Alignment, dict[bool, SearchSpace]] = WeakKeyDictionary()
+_units_on_demand: WeakKeyDictionary[Alignment, dict[bool, tuple[Floats, Floats]]] = WeakKeyDictionary()
+
+
+def unit_vectors(alignment: Alignment, reverse: bool = False) -> tuple[Floats, Floats]:
+    """Return the queries and candidates of `search_space`, without comparing all of them for the CSLS terms."""
+    if reverse and alignment.reverse_transforms is None:
+        return unit_vectors(alignment)[::-1]
+    if stored := alignment.stored_space(reverse):
+        return stored.queries, stored.candidates
+    known = _units_on_demand.setdefault(alignment, {})
+    if reverse not in known:
+        queries, candidates = (
+            transform.then(Unit()).apply(side.matrix[: alignment.search_vocab])
+            for side, transform in zip(alignment.sides(reverse), alignment.transforms(reverse), strict=True)
+        )
+        known[reverse] = queries, candidates
+    return known[reverse]
 
 
 def search_space(alignment: Alignment, reverse: bool = False, run: Run = ALL_CORES) -> SearchSpace:
@@ -19,10 +37,7 @@ def search_space(alignment: Alignment, reverse: bool = False, run: Run = ALL_COR
         return stored
     spaces = _computed_on_demand.setdefault(alignment, {})
     if reverse not in spaces:
-        queries, candidates = (
-            transform.then(Unit()).apply(side.matrix[: alignment.search_vocab])
-            for side, transform in zip(alignment.sides(reverse), alignment.transforms(reverse), strict=True)
-        )
+        queries, candidates = unit_vectors(alignment, reverse)
         spaces[reverse] = SearchSpace(queries, candidates, *hubness(queries, candidates, run))
     return spaces[reverse]
 

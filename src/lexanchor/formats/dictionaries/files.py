@@ -2,11 +2,12 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeAlias, get_args
+from typing import Any, BinaryIO, NamedTuple, TypeAlias, get_args
 
 from lexanchor.core.checks import check_choice
+from lexanchor.core.conversions import dictionary_from, holds_pairs
 from lexanchor.core.dictionary import Dictionary, Pair, merge_dictionaries
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.text_settings import Case
@@ -21,7 +22,8 @@ from lexanchor.formats.dictionaries.tabular import read_pairs
 from lexanchor.formats.streams import open_bytes, peek
 from lexanchor.formats.tables.files import TABLE_FORMATS, suffix_error, table_format
 
-DictionaryLike: TypeAlias = Dictionary | PathLike | Sequence[Dictionary | PathLike] | None
+_InMemory: TypeAlias = Iterable[Pair] | Mapping[str, str | Sequence[str]]
+DictionaryLike: TypeAlias = Dictionary | PathLike | Sequence[Dictionary | PathLike] | _InMemory | None
 Writer: TypeAlias = Callable[[Lexicon, PathLike, bool], None]
 
 
@@ -98,13 +100,20 @@ def lexicon_writer(path: PathLike) -> Writer:
 
 
 def as_dictionary(value: DictionaryLike, encoding: str = "utf-8", languages: Languages = (None, None)) -> Dictionary:
-    """Merge a dictionary, a path, or several of them, keeping case. None gives an empty dictionary."""
+    """Merge a dictionary, a path or several of them, or take pairs from memory. Case is kept. None is empty."""
     if isinstance(value, str | os.PathLike):
         return read_dictionary(value, encoding=encoding, case="keep", languages=languages)
-    parts = [] if value is None else [value] if isinstance(value, Dictionary) else list(value)
+    if isinstance(value, Iterator):  # such as a zip or a glob
+        value = list(value)
+    if holds_pairs(value):
+        return dictionary_from(value)
+    parts: list[Any] = [] if value is None else list(value) if isinstance(value, list | tuple | set) else [value]
     for part in parts:
         if not isinstance(part, Dictionary | str | os.PathLike):
-            raise InputError(f"{part!r} is neither a path nor a Dictionary. Give pairs as Dictionary(pairs).")
+            raise InputError(
+                "A dictionary is a path, a Dictionary, a list of those, a list or DataFrame of pairs, or a dict of "
+                f"word to translations; not {type(part).__name__}."
+            )
     return merge_dictionaries(
         part if isinstance(part, Dictionary) else as_dictionary(part, encoding, languages) for part in parts
     )

@@ -1,16 +1,19 @@
 """Reading and writing vector files, with the checks that all formats share."""
 
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 import psutil
 from xopen import xopen
 
 from lexanchor.core.checks import check_choice, check_integer
+from lexanchor.core.conversions import vectors_from
 from lexanchor.core.errors import InputError, warn
 from lexanchor.core.types import Floats, PathLike
 from lexanchor.core.vectors import Vectors
@@ -19,6 +22,9 @@ from lexanchor.formats.streams import codec_name, encoding_error, marked_encodin
 from lexanchor.formats.vectors.rows import MAX_WORD_LENGTH, Layout, VectorRow, long_word_error
 from lexanchor.formats.vectors.table import FORMATS, FormatName, compression, format_of, output_format
 from lexanchor.formats.vectors.undecodable import Undecodable
+
+# Whatever `as_vectors` takes. Other libraries' classes cannot be named without importing them.
+VectorsLike: TypeAlias = Vectors | PathLike | Any
 
 MAX_WORDS = 100_000_000
 _HEAD_BYTES = 1 << 20
@@ -50,6 +56,8 @@ def read_vectors(
         InputError: The file is damaged, ambiguous, past a limit, or not a vector file.
     """
     check_integer("max_vocab", max_vocab, 1)
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"read_vectors takes a path, not {type(path).__name__}. For objects, use as_vectors.")
     if Path(path).is_dir():
         from lexanchor.formats.folders.models import load_vectors
 
@@ -66,8 +74,26 @@ def read_vectors(
             raise encoding_error(str(path), encoding) from error
 
 
+def as_vectors(value: VectorsLike, *, max_vocab: int | None = None, **reading: Any) -> Vectors:
+    """Return one language's vectors as `Vectors`. Every function that maps or writes vectors takes the same.
+
+    Args:
+        value: A file or folder; gensim's `KeyedVectors` or a model that has them; a DataFrame with the words as its
+            index or first column; a dict of word to vector; or a tuple `(words, matrix)`. Frequent words come first.
+        max_vocab: Keep only this many words.
+        **reading: The options of `read_vectors`, for a file.
+
+    Raises:
+        InputError: The value is of another type, or a vector is not finite.
+    """
+    check_integer("max_vocab", max_vocab, 1)
+    if isinstance(value, str | os.PathLike):
+        return read_vectors(value, max_vocab=max_vocab, **reading)
+    return (value if isinstance(value, Vectors) else vectors_from(value)).head(max_vocab)
+
+
 def write_vectors(
-    vectors: Vectors, path: PathLike, *, format: FormatName | None = None, overwrite: bool = False
+    vectors: VectorsLike, path: PathLike, *, format: FormatName | None = None, overwrite: bool = False
 ) -> None:
     """Write word2vec text or binary, compressed if the name ends in .gz, .bz2, .xz or .zst.
 
@@ -77,7 +103,7 @@ def write_vectors(
     format = output_format(path, format)
     check_choice("format", format, FORMATS)
     with new_file(path, overwrite) as draft:
-        dump_vectors(vectors, draft, format)
+        dump_vectors(as_vectors(vectors), draft, format)
 
 
 def dump_vectors(vectors: Vectors, draft: Path, format: FormatName) -> None:

@@ -68,6 +68,12 @@ def output_format(path: PathLike, format: str | None = None, default: str = "tex
     return format
 
 
+def exported_files(folder: PathLike, format: str) -> tuple[Path, Path]:
+    """Return the source's and the target's file in a folder that `export` writes."""
+    suffix = FORMATS[format].suffixes[0]
+    return Path(folder) / f"source{suffix}", Path(folder) / f"target{suffix}"
+
+
 def compression(path: PathLike) -> str | None:
     """Return the compression that a name promises, as xopen calls it."""
     match = _COMPRESSED.search(Path(path).name.lower())
