@@ -20,6 +20,8 @@ from lexanchor.core.verdicts import Verdicts
 DEFAULT_SEARCH_VOCAB = 200_000
 # A reranker stores its reasons as whole multiples of these log odds.
 REASON_UNIT = 0.2
+# What the names of its arrays start with, by `reverse`.
+DIRECTIONS = ("forward", "reverse")
 
 Space: TypeAlias = Literal["retrieval", "pivot", "reranked"]
 # What a search space is computed from. Vectors and transforms compare by identity.

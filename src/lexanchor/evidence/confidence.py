@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
+from lexanchor.core.alignment import DIRECTIONS, REASON_UNIT, Alignment, Reranker
 from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence.scoring import enough_pairs, reweighted
@@ -14,6 +14,7 @@ from lexanchor.mapping.diagnosis import distinctness_of, preservation
 
 # One logistic regression for all languages, on the columns of `signals`. benchmarks/calibration.py fits it.
 COEFFICIENTS = (-1.73, 2.93, -0.09, 0.03, 0.21, 0.61, 1.36, 0.78)
+_BLOCK_WORDS = 20_000
 
 
 class Quality(NamedTuple):
@@ -55,3 +56,14 @@ def signals(reranker: Reranker, quality: Quality, direction: str, rows: Ints) ->
 def confidences(found: Floats, coefficients: Any = COEFFICIENTS) -> Floats:
     """Return each candidate's chance of being right, given its `signals`. None is likelier than an earlier one."""
     return np.asarray(np.minimum.accumulate(expit(found @ np.array(coefficients, np.float32)), axis=1), np.float32)
+
+
+def list_confidences(reranker: Reranker, quality: Quality, coefficients: Any = COEFFICIENTS) -> dict[str, Floats]:
+    """Return the confidences of both directions' lists, under the names by which a reranker stores them."""
+    found = {}
+    for name in DIRECTIONS:
+        listed = reranker.arrays[f"{name}-candidates"] >= 0
+        blocks = np.array_split(np.arange(len(listed)), len(listed) // _BLOCK_WORDS + 1)
+        chances = [confidences(signals(reranker, quality, name, rows), coefficients) for rows in blocks]
+        found[f"{name}-confidences"] = listed * np.concatenate(chances)
+    return found

@@ -103,9 +103,8 @@ def _spelled_alike(graph: CandidateGraph, sources: Sources, options: Marks, pick
     return np.isin(graph.sources.words[options], rows[alike])
 
 
-def users_choices(graph: CandidateGraph, right: Ints, wrong: Ints) -> tuple[Marks, Marks]:
+def users_choices(words: Ints, accepted: Marks, rejected: Marks) -> tuple[Marks, Marks]:
     """Mark the edges of the words that a user ruled on, and those that may be right: hers, or else all the rest."""
-    words, accepted, rejected = graph.sources.words, graph.holds(right), graph.holds(wrong)
     picked = np.where(np.isin(words, words[accepted]), accepted, ~rejected)
     ruled = np.intersect1d(words[accepted | rejected], words[picked])
     return np.isin(words, ruled[:: len(ruled) // _EXAMPLES + 1]), picked

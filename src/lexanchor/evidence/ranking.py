@@ -31,7 +31,7 @@ _POOLING = (1, 0)
 _COMMONER = (1, 0.5)
 _PULL = Pull(14, 0.7)
 # In log odds. A rejected pair must not hold back its words' other candidates.
-_REJECTION = 30
+REJECTION = 30
 
 
 class Ranking(NamedTuple):
@@ -53,17 +53,14 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
     )
     purpose = Purpose(csls, contest, True, _PULL, pooling)
     engine = Engine(sources, alignment.search_vocab, run)
-    wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
-    listed = [pair for pair in alignment.seed.pairs if pair not in alignment.seed.guessed]
-    given = known_pairs([*alignment.verdicts.accepted, *listed], *alignment.sides())
-    right = without(engine.within(given), wrong)
+    right, wrong = users_pairs(alignment)
     graph, pairs = _candidates(alignment, engine, purpose, wrong, news, run)
     engine.sources = sources = _frozen(sources, graph, one_to_one(graph, pairs))
     # Correspondences are learned again, from the pairs that all the evidence prefers.
     dictionary = without(graph.pairs(engine.weighed(graph, pairs, LEARNING).mutual), wrong)
     scored = engine.weighed(graph, dictionary, purpose)
     weights = {**scored.weights, "direction": {**direction.WEIGHTS, "commoner candidate": commoner}}
-    edges, picked = users_choices(graph, right, wrong)
+    edges, picked = users_choices(graph.sources.words, graph.holds(right), graph.holds(wrong))
     if edges.any():
         columns = columns_of(graph, edges, sources, dictionary)
         columns |= {("direction", name): values for name, values in _direction(scored, sources, False, edges)}
@@ -74,8 +71,16 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
         sum(np.float32(weights["direction"][name]) * values for name, values in _direction(scored, sources, reverse))
         for reverse in (False, True)
     )
-    scores = np.where(graph.holds(wrong), scored.scores - _REJECTION, scored.scores)
+    scores = np.where(graph.holds(wrong), scored.scores - REJECTION, scored.scores)
     return Ranking(replace(scored, scores=scores, weights=weights, bonuses=(forward, backward)), sources, pairs)
+
+
+def users_pairs(alignment: Alignment) -> tuple[Ints, Ints]:
+    """Return the searchable (n, 2) pairs that the user listed or accepted, and those that she rejected."""
+    wrong = rejected_pairs(alignment.verdicts, *alignment.sides())
+    listed = [pair for pair in alignment.seed.pairs if pair not in alignment.seed.guessed]
+    right = without(known_pairs([*alignment.verdicts.accepted, *listed], *alignment.sides()), wrong)
+    return right[(right < alignment.search_vocab).all(axis=1)], wrong[(wrong < alignment.search_vocab).all(axis=1)]
 
 
 def _candidates(

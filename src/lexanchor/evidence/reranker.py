@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
+from lexanchor.core.alignment import DIRECTIONS, REASON_UNIT, Alignment, Reranker
 from lexanchor.core.events import Progress
 from lexanchor.core.run import Run
 from lexanchor.core.types import Ints
-from lexanchor.evidence.confidence import COEFFICIENTS, confidences, quality_of, signals
+from lexanchor.evidence.confidence import COEFFICIENTS, list_confidences, quality_of
 from lexanchor.evidence.diagnosis import FAILED_CONFIDENCE, common_words, diagnosis_of
 from lexanchor.evidence.kinds import Sources, gather, plain_kinds
 from lexanchor.evidence.ranking import ranked
@@ -22,8 +22,6 @@ from lexanchor.evidence.scoring import ScoredGraph
 from lexanchor.evidence.vocabulary import Vocabulary, vocabulary_of
 
 _LISTED = 20
-_DIRECTIONS = ("forward", "reverse")
-_BLOCK_WORDS = 20_000
 _STAGE = "Fitting the reranker"
 
 
@@ -44,7 +42,7 @@ def reranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[In
     scored, sources, pairs = ranked(alignment, sources, run, news)
     kinds, arrays = plain_kinds(sources.kinds)
     arrays["pairs"] = pairs.astype(np.int32)
-    for reverse, name in enumerate(_DIRECTIONS):
+    for reverse, name in enumerate(DIRECTIONS):
         asked, offered = scored.graph.ends(bool(reverse))
         edges = asked.top(scored.shares[reverse], _LISTED)
         arrays[f"{name}-candidates"] = np.where(edges < 0, -1, offered.words[edges]).astype(np.int32)
@@ -62,12 +60,7 @@ def with_confidence(alignment: Alignment, sources: Sources, run: Run, coefficien
     lists = alignment.reranker
     assert lists
     quality = quality_of(alignment, lists.arrays["pairs"], run)
-    found = {}
-    for name in _DIRECTIONS:
-        listed = lists.arrays[f"{name}-candidates"] >= 0
-        blocks = np.array_split(np.arange(len(listed)), len(listed) // _BLOCK_WORDS + 1)
-        chances = [confidences(signals(lists, quality, name, rows), coefficients) for rows in blocks]
-        found[f"{name}-confidences"] = listed * np.concatenate(chances)
+    found = list_confidences(lists, quality, coefficients)
     diagnosis = diagnosis_of(found["forward-confidences"][common_words(sources, lists), 0], quality, lists.parameters)
     if diagnosis and diagnosis.failed:
         found = {name: np.minimum(chances, np.float32(FAILED_CONFIDENCE)) for name, chances in found.items()}

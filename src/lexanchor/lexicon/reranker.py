@@ -5,12 +5,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from lexanchor.core.alignment import REASON_UNIT, Alignment, Reranker
+from lexanchor.core.alignment import DIRECTIONS, REASON_UNIT, Alignment, Reranker
 from lexanchor.core.errors import InputError
 from lexanchor.core.run import ALL_CORES
 from lexanchor.core.types import Floats
 
-_DIRECTIONS = {False: "forward", True: "reverse"}
 _fitted_on_demand: WeakKeyDictionary[Alignment, Reranker | None] = WeakKeyDictionary()
 
 
@@ -25,7 +24,7 @@ def _reranker(alignment: Alignment) -> Reranker:
 
 def reranked_lists(alignment: Alignment, reverse: bool) -> tuple[NDArray[np.int32], Floats]:
     """Return each searchable word's candidates, best first and padded with -1, and their confidences."""
-    arrays, name = _reranker(alignment).arrays, _DIRECTIONS[reverse]
+    arrays, name = _reranker(alignment).arrays, DIRECTIONS[reverse]
     return arrays[f"{name}-candidates"], arrays[f"{name}-confidences"]
 
 
@@ -37,6 +36,6 @@ def reasons(alignment: Alignment, row: int, column: int, reverse: bool) -> dict[
     places = np.flatnonzero(reranked_lists(alignment, reverse)[0][row : row + 1] == column)
     if not len(places):
         return {}
-    values = reranker.arrays[f"{_DIRECTIONS[reverse]}-reasons"][row, places[0]].tolist()
+    values = reranker.arrays[f"{DIRECTIONS[reverse]}-reasons"][row, places[0]].tolist()
     named = sorted(zip(reranker.parameters["reasons"], values, strict=True), key=lambda each: -abs(each[1]))
     return {name: round(value * REASON_UNIT, 1) for name, value in named if value}

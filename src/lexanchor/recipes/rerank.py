@@ -8,21 +8,25 @@ from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.dictionary import Dictionary, merge_dictionaries
-from lexanchor.core.events import Callback, ignore
+from lexanchor.core.events import Callback, Note, ignore
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, start_run
-from lexanchor.core.types import PathLike
+from lexanchor.core.types import Ints, PathLike
 from lexanchor.evidence.kinds import Kind, gather, restored_kinds
 from lexanchor.evidence.parallel import LinkedWords
 from lexanchor.evidence.protocols import Evidence
+from lexanchor.evidence.ranking import users_pairs
 from lexanchor.evidence.reranker import reranked, vocabularies
+from lexanchor.evidence.revising import revised, unlisted
+from lexanchor.evidence.scoring import enough_pairs
 from lexanchor.formats.dictionaries.files import DictionaryLike, read_guidance
 from lexanchor.formats.parallel.files import FilePair
 from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.lexicon.changes import describe_changes
 from lexanchor.lexicon.verdicts import with_verdicts
 from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
-from lexanchor.retrieval.seeds import dictionary_pairs
+from lexanchor.retrieval.seeds import dictionary_pairs, without
 from lexanchor.text.joining import joined_vectors, moved_up
 from lexanchor.text.parallel import ParallelText
 
@@ -43,6 +47,9 @@ def fit_reranker(
     callback: Callback = ignore,
 ) -> Alignment:
     """Return the alignment with a new reranker and diagnosis. All that is given is added to what the model holds.
+
+    With a `dictionary` alone, a model's stored lists are only reordered, which takes seconds and changes little. The
+    callback is told what changed.
 
     Args:
         alignment: A model of any method, its folder, or a pair of aligned vectors. No dictionary is needed.
@@ -70,20 +77,33 @@ def fit_reranker(
     texts = [side.text for side in alignment.sides()]
     given.check(texts[0], texts[1], run)
     inputs = {**alignment.inputs, "reranker": [*alignment.inputs.get("reranker", ()), given.identity()]}
+    before, is_round = alignment, dictionary is not None and not given
     with threadpool_limits(run.threads):
         alignment = _with_words(alignment, given.read(texts, alignment.sides(), run))
         pairs = dictionary_pairs(seed, *alignment.sides())
         alignment = with_verdicts(alignment, verdicts)
         seed = merge_dictionaries([alignment.seed, seed, Dictionary(rejected=alignment.verdicts.rejected)])
-        seed = Dictionary(seed.pairs, guessed=seed.guessed)
-        source, target = vocabularies(alignment)
-        held = restored_kinds(alignment.reranker)
-        added = [_named_apart(kind, held) for kind in given.prepared(source, target, run)]
-        sources = gather(source, target, [*held, *added], run)
-        news = [pairs, *(kind.picks for kind in added)]
-        alignment = reranked(replace(alignment, seed=seed, inputs=inputs), sources, run, news)
+        alignment = replace(alignment, seed=Dictionary(seed.pairs, guessed=seed.guessed), inputs=inputs)
+        if is_round and _lists_suffice(before, pairs):
+            alignment = revised(alignment)
+        else:
+            source, target = vocabularies(alignment)
+            held = restored_kinds(alignment.reranker)
+            added = [_named_apart(kind, held) for kind in given.prepared(source, target, run)]
+            sources = gather(source, target, [*held, *added], run)
+            alignment = reranked(alignment, sources, run, [pairs, *(kind.picks for kind in added)])
+    if before.reranker:
+        run.callback(Note(describe_changes(before, alignment)))
     warn_if_failed(alignment)
     return alignment
+
+
+def _lists_suffice(alignment: Alignment, pairs: Ints) -> bool:
+    """Say whether the stored lists can take the (n, 2) pairs. Many new ones that they lack may give a better map."""
+    if alignment.reranker is None or "reasons" not in alignment.reranker.parameters:
+        return False
+    new = without(pairs, users_pairs(alignment)[0])
+    return not enough_pairs(unlisted(alignment.reranker, new), alignment.source.dim)
 
 
 def _with_words(alignment: Alignment, text: ParallelText | None) -> Alignment:
