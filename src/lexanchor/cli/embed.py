@@ -18,6 +18,7 @@ def embed(
     format: Annotated[
         EmbedFormat, Option("--format", help="Only a folder can be the target of train; the others are word2vec's.")
     ] = "folder",
+    phrases: options.Phrases = False,
     lemmatize_corpus: Annotated[bool, Option("--lemmatize-corpus", help="Train on lemmas.")] = False,
     lemmatizer: options.LemmatizerName = None,
     tokenizer: options.TokenizerName = "regex",
@@ -65,6 +66,7 @@ def embed(
             text=lexanchor.TextSettings(
                 language, case, tokenizer, word_chars, chinese, split_sentences, lemmatizer, orthography=orthography
             ),
+            phrases=phrases,
             encoding=encoding,
             output=output,
             format=format,

@@ -134,5 +134,6 @@ MaxVocab = Annotated[
 Device = Annotated[
     run.Device, Option("--device", help="Where to compute. cuda needs an NVIDIA GPU and the cuda extra.")
 ]
+Phrases = Annotated[bool, Option("--phrases", help="Also find phrases of up to four words, and give them vectors.")]
 Resume = Annotated[bool, Option("--resume", help="Go on from the checkpoint of an interrupted run.")]
 CheckpointSeconds = Annotated[float, Option("--checkpoint-seconds", help="Time between checkpoints.")]

@@ -29,6 +29,7 @@ def train(
     parallel: options.Parallel = None,
     parallel_pairs: options.ParallelPairs = None,
     encoder: options.Encoder = None,
+    phrases: options.Phrases = False,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     recipe: Annotated[
@@ -101,6 +102,7 @@ def train(
             parallel=parallel,
             parallel_pairs=in_pairs(parallel_pairs),
             encoder=encoder,
+            phrases=phrases,
             src_lang=src_lang,
             tgt_lang=tgt_lang,
             text=lexanchor.TextSettings(

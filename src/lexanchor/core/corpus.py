@@ -12,6 +12,7 @@ from lexanchor.core.types import Ints
 
 # Longer lines are cut into pieces, as in word2vec, so that threads share them and none is truncated.
 MAX_PIECE_TOKENS = 1000
+_COUNTED_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Corpus:
         offsets: (pieces + 1,), memory-mapped. Piece i, a line or part of one, is tokens[offsets[i]:offsets[i + 1]].
         text: How the text was turned into words.
         examples: Word to a few sentences that hold it, as they were written.
+        readings: How many times over the text stands in `tokens`, each time with other phrases joined.
     """
 
     counts: Mapping[str, int] = field(repr=False)
@@ -31,6 +33,7 @@ class Corpus:
     offsets: Ints = field(repr=False)
     text: TextSettings = field(default_factory=TextSettings)
     examples: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    readings: int = 1
 
     @cached_property
     def words(self) -> list[str]:
@@ -46,3 +49,12 @@ class Corpus:
     def count_array(self) -> Ints:
         """(words,) counts, by id."""
         return np.fromiter(self.counts.values(), np.int64, len(self.counts))
+
+    @cached_property
+    def trained_counts(self) -> Ints:
+        """(words,) how often an average reading holds each id. A word that is joined into a phrase is not counted."""
+        if self.readings == 1:
+            return self.count_array
+        parts = np.array_split(self.tokens, len(self.tokens) // _COUNTED_AT_ONCE + 1)
+        totals = sum(np.bincount(part, minlength=len(self.counts)) for part in parts)
+        return np.asarray(np.maximum(totals // self.readings, 1), np.int64)

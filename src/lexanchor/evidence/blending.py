@@ -30,7 +30,7 @@ class Pull(NamedTuple):
 
 
 def _grams(word: str) -> list[str]:
-    if not word.isalpha() and not any(unicodedata.category(letter).startswith("M") for letter in word):
+    if " " in word or not (word.isalpha() or any(unicodedata.category(letter).startswith("M") for letter in word)):
         return []
     marked = f"<{word.lower()[:_LONGEST_WORD]}>"
     # In Chinese and its like, one character says as much as several letters.

@@ -18,6 +18,7 @@ from lexanchor.evidence.frequency import Frequency
 from lexanchor.evidence.frozen import FrozenScores, checked_proposals
 from lexanchor.evidence.morphology import Morphology
 from lexanchor.evidence.parallel import LinkedWords
+from lexanchor.evidence.parts import Parts
 from lexanchor.evidence.protocols import Evidence, Scorer
 from lexanchor.evidence.spelling import Spelling
 from lexanchor.evidence.vocabulary import Vocabulary
@@ -47,6 +48,7 @@ CHEAP = {
     "frequency": Entry(Frequency, 0.5),
     "morphology": Entry(Morphology, 0.35),
     "correspondences": Entry(Correspondences, 0.4),
+    "parts": Entry(Parts, 1),
 }
 # Made from named arrays, which they keep as `arrays`, and which a model stores.
 STORED = {

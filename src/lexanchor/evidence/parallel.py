@@ -19,6 +19,7 @@ from lexanchor.evidence.word_links import link_words
 from lexanchor.retrieval.graph import Ends
 from lexanchor.retrieval.seeds import pair_keys
 from lexanchor.text.parallel import ParallelText
+from lexanchor.text.phrases import plain_and_joined
 
 _STEM_LETTERS = 5
 _LEAST_LINKS = 0.05
@@ -40,7 +41,9 @@ def _lemmas(words: Sequence[str], lemmas: Sequence[str]) -> Iterable[str]:
 
 def _stems(part: slice) -> _Grouping:
     # Decomposed, a Korean syllable counts as its two or three letters.
-    return lambda words, lemmas: (unicodedata.normalize("NFD", lemma)[part] for lemma in lemmas)
+    return lambda words, lemmas: (
+        lemma if " " in lemma else unicodedata.normalize("NFD", lemma)[part] for lemma in lemmas
+    )
 
 
 # How words are grouped for linking: on the side that has more forms, and on the other.
@@ -92,6 +95,11 @@ class Parallel:
 
     def prepare(self, source: Vocabulary, target: Vocabulary, run: Run) -> LinkedWords:
         written = self.text.source, self.text.target
+        if source.is_phrase.any() or target.is_phrase.any():
+            written = (
+                plain_and_joined(written[0], dict(zip(source.words, source.counts.tolist(), strict=True)), run.seed),
+                plain_and_joined(written[1], dict(zip(target.words, target.counts.tolist(), strict=True)), run.seed),
+            )
         lemmas = [
             [side.lemmatize(word.lower()) for word in own.words]
             for side, own in zip((source, target), written, strict=True)
@@ -102,7 +110,7 @@ class Parallel:
             run.callback(Progress("Linking words", done, len(_LEVELS)))
             groupings = groupings if len(lemmas[0]) >= len(lemmas[1]) else groupings[::-1]
             (left, sources), (right, targets) = map(_grouped, groupings, written, lemmas, (source, target))
-            links = link_words(self.text, left, right, replace(run, callback=lambda event: None))
+            links = link_words(ParallelText(*written), left, right, replace(run, callback=lambda event: None))
             links.data[links.data < _LEAST_LINKS] = 0
             links.eliminate_zeros()
             links.sort_indices()

@@ -96,7 +96,7 @@ def _profile(words: Sequence[str], counts: Ints) -> _Profile:
     rows = np.argsort(-counts, kind="stable")[:_COMMON_WORDS].tolist()
     found: Counter[str] = Counter()
     for row in rows:
-        if counts[row] and words[row][:1].isalpha():
+        if counts[row] and words[row][:1].isalpha() and " " not in words[row]:
             found[words[row].lower()] += int(counts[row])
     return _Profile(found)
 

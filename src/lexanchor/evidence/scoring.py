@@ -41,6 +41,8 @@ class Purpose(NamedTuple):
 
 
 LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3), 0)
+# A phrase or compound that is seen n times takes this over sqrt(n) of the mean of its parts.
+_PHRASE_PULL, _COMPOUND_PULL = 4, 0
 _PAIRS_PER_DIMENSION = 3
 _FREQUENT_WORDS = 5000
 _BLOCK_EDGES = 500_000
@@ -122,9 +124,13 @@ class Engine:
     def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
         """Return the vectors of one side's scored words, centred and blended with their relatives'."""
         rows = normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
+        own, other = (self.sources.source, self.sources.target)[:: -1 if side else 1]
+        if own.is_phrase.any() or other.is_phrase.any():
+            pulls = np.where(own.is_phrase, _PHRASE_PULL, _COMPOUND_PULL) / np.sqrt(own.counts + 1)
+            rows = unit_rows(rows + pulls[: len(rows), None].astype(np.float32) * own.composed(rows))
         if not purpose.pooling:
             return rows
-        rows += purpose.pooling * (self.sources.source, self.sources.target)[side].pooled(rows, slice(len(rows)))
+        rows += purpose.pooling * own.pooled(rows, slice(len(rows)))
         return unit_rows(rows)
 
     def score(self, x: Floats, z: Floats, pairs: Ints, depth: int) -> ScoredGraph:
@@ -165,7 +171,9 @@ class Engine:
         scores = graph.csls * np.float32(weights["vectors"]["csls"] / graph.spread)
         parts = {"vectors": scores.astype(np.float16)}
         for kind in self.sources.kinds:
-            part, own = np.zeros_like(scores), weights[kind.name]
+            part, own = np.zeros_like(scores), weights.get(kind.name)
+            if own is None:
+                continue
             for start in range(0, len(scores), _BLOCK_EDGES):
                 block = slice(start, start + _BLOCK_EDGES)
                 for name, values in kind.columns(graph.pairs(block), dictionary):

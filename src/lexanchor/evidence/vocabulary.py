@@ -14,7 +14,11 @@ from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.retrieval.spelling import Strings, skeletons, sound_key
+from lexanchor.text.compounds import compound_parts
+from lexanchor.text.phrase_lemmas import with_phrase_lemmas
 from lexanchor.text.stems import stem_function
+
+_MOST_PARTS = 4
 
 
 def numbered(values: Iterable[Hashable]) -> Ints:
@@ -73,7 +77,12 @@ class Vocabulary:
     @cached_property
     def lemmatize(self) -> Callable[[str], str]:
         """From a lower-case word to its lemma or, in a language with no lemmatiser, to its learned stem."""
-        return stem_function(self.text, {word: rank for rank, word in enumerate(dict.fromkeys(self.lowered))})
+        return with_phrase_lemmas(stem_function(self.text, self._ranks), self.lowered)
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        """Lower-case word to its rank among those that are no phrases."""
+        return {word: rank for rank, word in enumerate(dict.fromkeys(word for word in self.lowered if " " not in word))}
 
     @cached_property
     def lemmas(self) -> list[str]:
@@ -84,6 +93,37 @@ class Vocabulary:
     def lemma_ids(self) -> Ints:
         """A number that the forms of one lemma share."""
         return numbered(self.lemmas)
+
+    @cached_property
+    def is_phrase(self) -> NDArray[np.bool_]:
+        """Marks the entries of several words."""
+        return np.array([" " in word for word in self.words], bool)
+
+    @cached_property
+    def parts(self) -> Ints:
+        """(words, 4) rows, padded with -1: a phrase's rarest words, a compound's two, or else the word itself."""
+        rows = {word: row for row, word in reversed(list(enumerate(self.lowered)))}
+        parts = np.full((len(self), _MOST_PARTS), -1)
+        for row, word in enumerate(self.lowered):
+            if " " in word:
+                found = sorted(rows[part] for part in word.split(" ") if part in rows)[-_MOST_PARTS:]
+            else:
+                found = list(compound_parts(word, rows))
+            parts[row, : len(found) or 1] = found or row
+        return parts
+
+    @cached_property
+    def part_weights(self) -> Floats:
+        """(words, 4): each part's share of the meaning. The commonest words have little."""
+        weights = np.where(self.parts < 0, 0, np.log1p((np.maximum(self.parts, 0) + 5) / 50)).astype(np.float32)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    def composed(self, vectors: Floats) -> Floats:
+        """Return the unit mean of each word's parts, for the (n, dim) `vectors` of the first words."""
+        parts, weights = self.parts[: len(vectors)], self.part_weights[: len(vectors)]
+        held = (parts >= 0) & (parts < len(vectors))
+        means = sparse.csr_array((weights[held], (np.nonzero(held)[0], parts[held])), (len(vectors),) * 2) @ vectors
+        return unit_rows(means)
 
     def pooled(self, vectors: Floats, rows: Ints | slice) -> Floats:
         """Return the unit mean over each word's lemma, for the (n, dim) `vectors` of some `rows`."""

@@ -23,6 +23,7 @@ from lexanchor.lexicon.verdicts import VerdictsByWord
 from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
+from lexanchor.text.phrase_lemmas import with_phrase_lemmas
 
 _BATCH = 2000
 # Each takes about 200 bytes.
@@ -41,7 +42,8 @@ def output_lemmatizer(vectors: Vectors, lemmatizer: Lemmatizer | None) -> Callab
     """Return the function from a word of `vectors` to its lemma: by `lemmatizer`, or else their language's."""
     if lemmatizer is None and vectors.text.lemmatizer is not None:
         return str  # They are lemmas already, and a second pass would turn "meeting" into "meet".
-    return word_normalizer(replace(vectors.text, lemmatizer=lemmatizer or "default", lemma_table=None))
+    text = replace(vectors.text, lemmatizer=lemmatizer or "default", lemma_table=None)
+    return with_phrase_lemmas(word_normalizer(text), vectors.words)
 
 
 @dataclass

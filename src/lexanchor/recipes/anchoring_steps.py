@@ -103,7 +103,12 @@ def unaligned_source(task: Task, settings: SkipGramSettings) -> Vectors:
 
 
 def anchor(
-    task: Task, plan: Plan, target: Vectors, pairs: Ints, induce: Callable[[Floats, Ints], Induced]
+    task: Task,
+    plan: Plan,
+    target: Vectors,
+    pairs: Ints,
+    induce: Callable[[Floats, Ints], Induced],
+    start: Vectors | None = None,
 ) -> Alignment:
     """Anchor the source to the target from the seed `pairs`, renewing the dictionary by `induce`."""
     seed_size, verdicts = len(pairs), task.verdicts
@@ -112,6 +117,7 @@ def anchor(
         induce=induce,
         kept=known_pairs(verdicts.accepted if verdicts.kept else [], task.source, target),
         rejected=rejected_pairs(verdicts, task.source, target),
+        start=start,
         early_share=plan.early_share,
         monitor=_monitor(task.monitor, target),
     )

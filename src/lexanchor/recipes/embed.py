@@ -15,7 +15,7 @@ from lexanchor.formats.vectors.files import read_vectors, write_vectors
 from lexanchor.formats.vectors.table import output_format
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.recipes.resuming import has_finished, note_finished_file, resumable, run_key
-from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output
+from lexanchor.recipes.runs import CorpusInput, CorpusLike, check_run_output, phrases_added
 from lexanchor.training import resources
 from lexanchor.training.settings import CHECKPOINT_SECONDS, EmbedFormat, SkipGramSettings
 from lexanchor.training.trainers import train_skipgram
@@ -27,6 +27,7 @@ def embed(
     settings: SkipGramSettings | None = None,
     *,
     text: TextSettings | None = None,
+    phrases: bool = False,
     encoding: str = "utf-8",
     output: PathLike | None = None,
     format: EmbedFormat = "folder",
@@ -44,6 +45,7 @@ def embed(
         corpus: What `read_corpus` takes, or its result, whose vocabulary and text settings then stand.
         settings: By default the anchoring paper's.
         text: How to turn the text into words.
+        phrases: Also find phrases, and give them vectors beside their words'.
         encoding: The files' encoding.
         output: Where to write the vectors. The run then keeps checkpoints beside it.
         format: A vectors folder, or a word2vec file, which has no output vectors.
@@ -70,11 +72,13 @@ def embed(
     resources.check_fit(
         resources.needs(resources.likely_words(tokens, settings.max_vocab), settings.dim, tokens), output, run
     )
-    record = {**asdict(settings), "seed": seed, "corpus": given.identity()}
+    record = {**asdict(settings), "seed": seed, "phrases": phrases, "corpus": given.identity()}
     if output is not None and resume and not overwrite and has_finished(run, output, record, format):
         return models.load_vectors(output) if format == "folder" else read_vectors(output)
     with resumable(run, output, record, resume, checkpoint_seconds) as run:
         encoded = given.read("corpus", settings.min_count, settings.max_vocab, run)
+        if phrases:
+            encoded = phrases_added(encoded, "corpus", (), settings, run)
         wanted = resources.needs(len(encoded.counts), settings.dim)
         resources.check_fit(wanted, output, run)
         operations = resources.training_operations(encoded, settings, settings.epochs)

@@ -3,8 +3,6 @@
 It is grown on a source that is trained alone, where a round of self-learning costs a second and not an epoch.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from lexanchor.core.types import Floats, Ints
@@ -23,15 +21,12 @@ _WORDS = 4000
 _DIMENSIONS = 48
 
 
-def first_pairs(task: Task, plan: steps.Plan, sources: Sources, target: Vectors, seed: Ints) -> Ints:
+def first_pairs(task: Task, plan: steps.Plan, sources: Sources, source: Vectors, target: Vectors, seed: Ints) -> Ints:
     """Grow several starts, and return the best.
 
     VecMap's noise finds the alignment from a weak seed, as between distant languages, but can wash out a good seed
     when text is scarce.
     """
-    settings = plan.source_skipgram()
-    brief = replace(settings, epochs=max(settings.epochs / 2, min(settings.epochs, 1)))
-    source = steps.unaligned_source(task, brief)
     engine = Engine(sources, GROWN_WORDS, task.run)
     x, z = engine.blended(0, source.matrix), engine.blended(1, target.matrix)
     seed = engine.within(seed)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +12,7 @@ import numpy as np
 
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError
-from lexanchor.core.events import Note
+from lexanchor.core.events import Note, Progress
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
@@ -25,7 +25,9 @@ from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
 from lexanchor.text.orthographies import orthography_of
+from lexanchor.text.phrases import with_phrases
 from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
+from lexanchor.training.settings import SkipGramSettings
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
 
@@ -115,6 +117,15 @@ class CorpusInput:
             )
         run.callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
         return corpus
+
+
+def phrases_added(corpus: Corpus, name: str, given: Iterable[str], settings: SkipGramSettings, run: Run) -> Corpus:
+    """Return the corpus with its phrases, among them those of the `given` entries, and say how many they are."""
+    run.callback(Progress(f"Finding the phrases of the {name}", 0, 1))
+    found = with_phrases(corpus, given, settings.min_count, settings.max_vocab, run.seed)
+    run.callback(Progress(f"Finding the phrases of the {name}", 1, 1))
+    run.callback(Note(f"The {name} has {len(found.counts) - len(corpus.counts):,} phrases."))
+    return found
 
 
 def text_identity(text: TextSettings) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from lexanchor.core.alignment import Alignment
+from lexanchor.core.corpus import Corpus
 from lexanchor.core.dictionary import Dictionary
-from lexanchor.core.errors import InputError
+from lexanchor.core.errors import InputError, warn
 from lexanchor.core.events import Callback, ignore
 from lexanchor.core.failure import warn_if_failed
 from lexanchor.core.run import Device, Run, start_run
@@ -27,6 +28,7 @@ from lexanchor.recipes.runs import (
     CorpusLike,
     check_run_output,
     digest,
+    phrases_added,
 )
 from lexanchor.recipes.sides import BothSides, side_text
 from lexanchor.recipes.table import RECIPES
@@ -47,6 +49,7 @@ def train(
     parallel_pairs: Sequence[FilePair] | None = None,
     encoder: PathLike | None = None,
     evidence: Sequence[Evidence] = (),
+    phrases: bool = False,
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     text: TextSettings | None = None,
@@ -82,6 +85,7 @@ def train(
         parallel_pairs: The same as pairs of a source and a target file, line by line or as USFM.
         encoder: A multilingual sentence-transformers model's name or folder.
         evidence: Kinds of evidence of your own.
+        phrases: Also find and translate phrases. Those in `dictionary` are taken wherever the text has them.
         src_lang: The source's language code.
         tgt_lang: The target's language code.
         text: How to turn both texts into words.
@@ -122,17 +126,22 @@ def train(
         side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer, tgt_orthography),
     )
     sides = BothSides.open(source, target, texts, (src_encoding or encoding, tgt_encoding or encoding), extra, settings)
-    _check_recipe(settings.recipe, sides, extra, gold)
+    _check_recipe(settings.recipe, sides, extra, gold, phrases)
     guess = _check_first_guess(settings, sides, output, run)
     extra.check(*sides.texts, run)
 
     inputs = {**sides.identity(), "dictionary": digest(given.pairs, verdicts), **extra.identity()}
-    own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed}
+    own: dict[str, Any] = {"keep_dictionary": keep_dictionary, "seed": seed, "phrases": phrases}
     identity = inputs | asdict(settings) | own
     if output is not None and resume and not overwrite and has_finished(run, output, identity):
         return models.load_model(output)
     with threadpool_limits(run.threads), resumable(run, output, identity, resume, checkpoint_seconds) as run:
         read_source, read_target = sides.read(extra, guess, settings.min_count, run)
+        if phrases:
+            entries = [*given.pairs, *verdicts.accepted]
+            read_source = phrases_added(read_source, "source", (pair[0] for pair in entries), guess, run)
+            if isinstance(read_target, Corpus):
+                read_target = phrases_added(read_target, "target", (pair[1] for pair in entries), guess, run)
         task = Task(
             source=read_source,
             target=read_target,
@@ -153,7 +162,9 @@ def train(
     return alignment
 
 
-def _check_recipe(name: str, sides: BothSides, evidence: GivenEvidence, monitor: Dictionary | None) -> None:
+def _check_recipe(
+    name: str, sides: BothSides, evidence: GivenEvidence, monitor: Dictionary | None, phrases: bool
+) -> None:
     recipe = RECIPES[name]
     if evidence and not recipe.reranks:
         raise InputError(
@@ -163,6 +174,12 @@ def _check_recipe(name: str, sides: BothSides, evidence: GivenEvidence, monitor:
         raise InputError(f"{name} trains both languages together. Give the target's corpus, not its vectors.")
     if not recipe.anchors and monitor is not None:
         raise InputError(f"{name} has no learning curve to record. Leave out --monitor.")
+    if not recipe.anchors and phrases:
+        raise InputError(f"{name} follows its paper, which has no phrases. Leave out --recipe or --phrases.")
+    if phrases and isinstance(sides.target, Vectors) and not any(" " in word for word in sides.target.words):
+        warn(
+            "The target vectors have no phrases, so every translation will be one word. Make them with embed --phrases."
+        )
 
 
 def _check_first_guess(

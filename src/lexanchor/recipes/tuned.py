@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
+from lexanchor.core.transform import unit_rows
 from lexanchor.core.types import Floats, Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.evidence.kinds import Sources, gather
@@ -13,6 +14,7 @@ from lexanchor.evidence.reranker import reranked
 from lexanchor.evidence.scoring import Engine, reweighted
 from lexanchor.evidence.vocabulary import vocabulary_of
 from lexanchor.mapping.diagnosis import diagnosed
+from lexanchor.mapping.procrustes import orthogonal_map
 from lexanchor.recipes import anchoring_steps as steps
 from lexanchor.recipes.anchoring_steps import Plan
 from lexanchor.recipes.first_dictionary import first_pairs
@@ -26,6 +28,8 @@ from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
 INDUCED_WORDS = 20_000
 _DEPTH = 10
 _EARLY_SHARE = 0.5
+_BRIEF = 0.5
+_WARM = False
 
 
 def _epochs(tokens: int) -> int:
@@ -70,15 +74,26 @@ def align(task: Task, settings: TrainSettings) -> Alignment:
     vocabularies = vocabulary_of(task.source), vocabulary_of(task.target)
     sources = gather(*vocabularies, task.evidence.prepared(*vocabularies, task.run), task.run)
     target = steps.target_vectors(task, plan.skipgram)
+    whole = plan.source_skipgram()
+    source = steps.unaligned_source(task, replace(whole, epochs=max(whole.epochs * _BRIEF, min(whole.epochs, 1))))
     first = task.run.checkpoints.remembered(
-        "first-pairs", lambda: {"pairs": first_pairs(task, plan, sources, target, seed)}
+        "first-pairs", lambda: {"pairs": first_pairs(task, plan, sources, source, target, seed)}
     )
-    given = known_pairs(task.seed.pairs, task.source, target)
-    alignment = steps.anchor(
-        task, plan, target, np.concatenate([given, first["pairs"]]), _inducer(task, sources, target)
-    )
+    pairs = np.concatenate([known_pairs(task.seed.pairs, task.source, target), first["pairs"]])
+    source = _rotated(source, target, pairs)
+    alignment = steps.anchor(task, plan, target, pairs, _inducer(task, sources, target), source if _WARM else None)
     alignment = reweighted(alignment, known_pairs(alignment.dictionary.pairs, *alignment.sides()))
     return reranked(diagnosed(alignment, task.run), sources, task.run)
+
+
+def _rotated(source: Vectors, target: Vectors, pairs: Ints) -> Vectors:
+    """Turn the source towards the target. Inputs and outputs turn together, so they still predict each other."""
+    left, right = (
+        np.concatenate([unit_rows(side.matrix[rows]), unit_rows(side.outputs[rows])])  # type: ignore[index]
+        for side, rows in zip((source, target), pairs.T, strict=True)
+    )
+    rotation = orthogonal_map(left, right)
+    return replace(source, matrix=source.matrix @ rotation, outputs=source.outputs @ rotation)
 
 
 def _inducer(task: Task, sources: Sources, target: Vectors) -> Callable[[Floats, Ints], Induced]:

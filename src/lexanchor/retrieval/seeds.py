@@ -71,9 +71,13 @@ def dictionary_pairs(dictionary: Dictionary, source: Vocabulary, target: Vocabul
     check_languages(dictionary.pairs, source, target)
     found, missing = _locate(dictionary.pairs, source, target)
     if missing:
+        has_phrases = any(" " in word for pair in missing for word in pair)
+        needs_option = has_phrases and not any(" " in word for side in (source, target) for word in side.words)
         warn(
             f"Skipped {len(missing):,} of {len(dictionary):,} dictionary pairs that have a word outside the "
             f"vocabularies, such as '{missing[0][0]}' – '{missing[0][1]}'."
+            + " Phrases need train --phrases."
+            * needs_option
         )
     return _as_array(found)
 

@@ -28,6 +28,11 @@ class WordFinder:
         for spelling in (unicodedata.normalize("NFC", word), self._spell(word)):
             if spelling in index:
                 return index[spelling]
+        if len(parts := word.split()) > 1:
+            # Vector files write a phrase with underscores.
+            entries = list(map(self.entry, parts))
+            if found := [index[phrase] for joiner in " _" if (phrase := joiner.join(entries)) in index]:
+                return found[0]
         normal = self.normalize(word)
         if normal in index:
             return index[normal]

@@ -37,6 +37,7 @@ class SelfLearning:
         induce: From the source's input vectors and the present dictionary to a new one.
         kept: (n, 2) pairs that every dictionary holds.
         rejected: (n, 2) pairs that none holds.
+        start: Vectors that the first run goes on from, already in the target's space.
         early_share: The share of the epochs for a run that is not the last, of which only the dictionary is kept.
         monitor: Scores the source's vectors, for the record only.
     """
@@ -44,6 +45,7 @@ class SelfLearning:
     induce: Callable[[Floats, Ints], Induced]
     kept: Ints = field(default_factory=no_pairs)
     rejected: Ints = field(default_factory=no_pairs)
+    start: Vectors | None = None
     early_share: float = 1
     monitor: Callable[[Vectors], float] | None = None
 
@@ -54,12 +56,13 @@ class SelfLearning:
 
 def source_epochs(source: Corpus, target: Corpus | Vectors, target_epochs: float) -> float:
     """Return the epochs that give the source as many tokens as the target's training read."""
-    return float(np.clip(target_epochs * token_count(target) / len(source.tokens), 0.001, 1_000_000))
+    return float(np.clip(target_epochs * token_count(target) / token_count(source), 0.001, 1_000_000))
 
 
 def token_count(side: Corpus | Vectors) -> int:
     """Return the tokens of a corpus, or of the corpus behind vectors that were trained here."""
-    return len(side.tokens) if isinstance(side, Corpus) else int(np.sum(side.counts if side.counts is not None else 0))
+    counts = side.count_array if isinstance(side, Corpus) else side.counts
+    return 0 if counts is None else int(np.sum(counts, where=[" " not in word for word in side.words]))
 
 
 def anchor_source(
@@ -93,6 +96,8 @@ def anchor_source(
         if saved and number == saved["run"]:
             model.restore(saved)
         else:
+            if learning.start and number == 1:
+                model.start_from(learning.start)
             model.anchor(pairs)
         length, save = model.schedule.length, partial(checkpoint, number, model)
         advance = partial(model.advance, run=run, on_progress=partial(report, number, length), save=save)

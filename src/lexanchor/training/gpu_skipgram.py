@@ -39,7 +39,7 @@ class GpuSkipGram(SkipGram):
         size, dim = self.inputs.shape
         shared = settings.negative_sharing == "window"
         self.layout = choose_layout(dim, settings.window, settings.negatives, shared, runtime.WARP)
-        stable = stable_blocks(corpus.count_array, self._keep, settings.learning_rate, self.layout)
+        stable = stable_blocks(corpus.trained_counts, self._keep, settings.learning_rate, self.layout)
         self.blocks = min(stable, _BLOCKS_PER_MULTIPROCESSOR * runtime.multiprocessors())
         inputs, outputs = (
             torch.zeros((rows, self.layout.width), dtype=torch.float32, device=runtime.DEVICE)

@@ -102,7 +102,7 @@ def _check_gpu_fit(wanted: Needs) -> None:
 
 def training_operations(corpus: Corpus, settings: SkipGramSettings, epochs: float) -> float:
     """Return the float operations of a matrix product that takes as long as this training."""
-    kept = float(kept_counts(corpus.count_array, settings.sample).sum())
+    kept = float(kept_counts(corpus.trained_counts, settings.sample).sum())
     step = 6 * (settings.window + 1) * (settings.negatives + 1) * settings.dim
     return epochs * kept * step / _EFFICIENCY[settings.negative_sharing]
 

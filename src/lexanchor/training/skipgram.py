@@ -45,7 +45,7 @@ class SkipGram:
         self.corpus, self.settings = corpus, settings
         size, dim = len(corpus.counts), settings.dim
         job_tokens = _JOB_WORK // (max(dim, 300) * max(settings.window * settings.negatives, 50)) + 1
-        self.schedule = Schedule(corpus, settings.epochs, seed, job_tokens)
+        self.schedule = Schedule(corpus, settings.epochs / corpus.readings, seed, job_tokens)
         self.done = 0
         self._inputs = aligned_zeros(size, dim)
         self._outputs = aligned_zeros(size + (0 if frozen is None else len(frozen)), dim)
@@ -57,8 +57,8 @@ class SkipGram:
         if frozen is not None:
             self._outputs[size:, :dim] = frozen
         self._row_of = np.arange(size, dtype=np.int32)
-        self._keep = sampling.keep_thresholds(corpus.count_array, settings.sample)
-        self._noise = sampling.noise_table(corpus.count_array)
+        self._keep = sampling.keep_thresholds(corpus.trained_counts, settings.sample)
+        self._noise = sampling.noise_table(corpus.trained_counts)
         # One read-only type for every corpus, so that the kernel is compiled once.
         self._text = [np.asarray(array).view() for array in (corpus.tokens, corpus.offsets)]
         for array in self._text:
@@ -75,6 +75,10 @@ class SkipGram:
         self._outputs[anchored] = self._outputs[self._row_of[anchored]]
         self._assign_rows(pairs)
 
+    def start_from(self, vectors: Vectors) -> None:
+        """Take the input and output vectors of the same words, in place of random ones."""
+        self.restore({"done": 0, "inputs": vectors.matrix, "outputs": vectors.outputs, "row_of": self._row_of})
+
     def _assign_rows(self, pairs: Ints) -> None:
         size = len(self._row_of)
         self._row_of[:] = np.arange(size)
@@ -83,7 +87,7 @@ class SkipGram:
 
     def advance(self, stop: int, run: Run, *, on_progress: Callable[[int], None], save: Callable[[], None]) -> None:
         """Train up to job `stop`, pausing to `save` whenever a checkpoint is due."""
-        updates = sampling.kept_counts(self.corpus.count_array, self.settings.sample) * self.settings.epochs
+        updates = sampling.kept_counts(self.corpus.trained_counts, self.settings.sample) * self.settings.epochs
         train = partial(self._train, busy_rows=busy_row_count(updates, run.threads), threads=run.threads)
         while self.done < stop:
             run_jobs(train, self._jobs(stop, run.checkpoints), run.threads, lambda: on_progress(self.done))
