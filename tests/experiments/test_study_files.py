@@ -132,10 +132,10 @@ def test_two_pairs_cannot_share_a_dictionary(bench, pattern, table):
 def test_languages_share_an_xnli_file_only_if_its_rows_name_them(bench):
     study = read_study(bench.study('[xnli]\ntrain = "nli.tsv"\ndev = "nli.tsv"\ntest = "nli.tsv"'))
     (bench.folder / "nli.tsv").write_text("language\tpremise\thypo\tlabel\nxx\ta\tb\tneutral\nyy\tc\td\tneutral\n")
-    inputs = Inputs(study, bench.folder)
+    inputs = Inputs(study, bench.folder, bench.folder)
     assert inputs.nli("test", "yy") == inputs.nli("test", "xx")
     (bench.folder / "nli.tsv").write_text("c\td\tneutral\n")
-    inputs = Inputs(study, bench.folder)
+    inputs = Inputs(study, bench.folder, bench.folder)
     assert inputs.nli("train", "yy") == inputs.nli("test", "yy")
     with pytest.raises(lexanchor.InputError, match="cannot serve both yy and xx"):
         inputs.nli("test", "xx")
@@ -143,7 +143,7 @@ def test_languages_share_an_xnli_file_only_if_its_rows_name_them(bench):
 
 def test_paths_may_start_at_home(bench, monkeypatch):
     monkeypatch.setenv("HOME", str(bench.folder))
-    inputs = Inputs(read_study(bench.study(edits={'"xx.': '"~/xx.'})), bench.output)
+    inputs = Inputs(read_study(bench.study(edits={'"xx.': '"~/xx.'})), bench.output, bench.output)
     assert inputs.corpus("xx").path == bench.folder / "xx.txt"
     assert inputs.lemmatizer("xx").path == bench.folder / "xx.lemmas.tsv"
 
@@ -180,7 +180,7 @@ def test_a_study_saved_on_windows_reads_the_same(bench):
 
 def stand_in_data(study, folder):
     """Write a tiny file at every path that the study names."""
-    files = {}
+    files, seeds = {}, [system.train for system in study.systems.values()]
     for name, language in study.languages.items():
         files |= {language.corpus: "some words\n", language.vectors: "1 2\nword 0.5 0.5\n"}
         files[language.lemma_vectors] = files[language.vectors]
@@ -188,10 +188,10 @@ def stand_in_data(study, folder):
             files[path] = files.get(path, "language\tpremise\thypo\tlabel\n") + f"{name}\ta dog\ta pet\tneutral\n"
     for pair in {pair for table in study.tables.values() for pair in table.pairs}:
         for source, target in (languages_of(pair), languages_of(pair, reverse=True)):
-            for pattern in filter(None, (study.dictionaries.train, study.dictionaries.test)):
+            for pattern in filter(None, (study.dictionaries.train, study.dictionaries.test, *seeds)):
                 files[pattern.format(src=source, tgt=target)] = "perro dog\n"
     for name in filter(None, files):
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(files[name])
     return folder
 

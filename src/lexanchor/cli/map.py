@@ -88,7 +88,7 @@ def map(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Align two sets of word vectors with a linear map."""
-    settings = dict(_parse_assignment(text) for text in assignments or ())
+    settings = dict(parse_assignment(text) for text in assignments or ())
     if encoder is not None:
         if METHODS[method].uses_vectors:
             raise BadParameter("--encoder needs --method encoder. To add it to a map, use lexanchor rerank.")
@@ -127,7 +127,8 @@ def map(
     stderr.print(f"Wrote {output}")
 
 
-def _parse_assignment(text: str) -> tuple[str, Any]:
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """Return the name and the value of one --set."""
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (name and equals and value):
         raise BadParameter(f"{text!r} is not NAME=VALUE, such as patience=50.", param_hint="--set")

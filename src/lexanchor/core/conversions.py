@@ -40,10 +40,10 @@ def vectors_from(value: Any) -> Vectors:
         raise InputError(f"The vector of {words[int(finite.argmin())]!r} is not finite. Remove it, or train again.")
     first_rows: dict[str, int] = {}
     repeated = [word for row, word in enumerate(words) if first_rows.setdefault(word, row) != row]
-    if not repeated:
-        return vectors
-    warn(f"{len(repeated)} repeated word(s) keep their first vector, such as {repeated[0]!r}.")
-    return Vectors(list(first_rows), vectors.matrix[list(first_rows.values())])
+    if repeated:
+        warn(f"{len(repeated)} repeated word(s) keep their first vector, such as {repeated[0]!r}.")
+    matrix = vectors.matrix[list(first_rows.values())] if repeated else vectors.matrix
+    return Vectors(list(first_rows), np.ascontiguousarray(matrix))  # a DataFrame stores its columns together
 
 
 def _words_and_matrix(value: Any) -> tuple[Any, Any]:

@@ -98,7 +98,7 @@ def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
             f"{path} has numbers where candidates should be. For aligned vectors, give the source's file and the "
             "target's. For ranked lists, add a first line that names the columns word, rank, translation and score."
         )
-    if 2 * sum(len(cells) == 2 and (cells[1].count(" ") > 2 or "," in cells[1]) for cells in body) > len(body):
+    if 2 * sum(len(cells) == 2 and (cells[1].count(" ") > 1 or "," in cells[1]) for cells in body) > len(body):
         raise InputError(f"{path} seems to have several candidates in one cell. {_LAYOUTS}")
     scored = _numbers_in(body, 2)
     lists: dict[str, list[_Listed]] = {}

@@ -16,6 +16,7 @@ from lexanchor.reports.tables import Cell, ResultTable
 
 DIVERGED_UNDER = 5.0
 _SIGNIFICANT_UNDER = 0.05
+_FIRST_RANK = ("p_at_1", "p_at_1_copy", "p_at_1_strict")
 _VALUE = {"seed-size": "seed_pairs", "xnli": "accuracy", "lemma-test": "difference"}
 _MEASURES = {
     "p_at_1_copy": "P@1 over all test words; an unknown word is its own translation",
@@ -73,11 +74,14 @@ class Figures:
         """Yield every finished run's values; for curves, every point."""
         for system, slots in self._grid.rows.items():
             for column, slot in zip(self._grid.columns, slots, strict=True):
+                if column.metric not in (None, *self._table.metrics[:1]):
+                    continue  # a run's record holds all its metrics
+                heading = column.heading.removesuffix(f" {column.metric}")
                 seeds = (None,) if self._table.kind == "lemma-test" else self._table.seeds
                 for seed, step in zip(seeds, slot.steps, strict=False):
                     if self._gap([step]):
                         continue
-                    where = {"table": self._grid.name, "system": system, "column": column.heading, "seed": seed}
+                    where = {"table": self._grid.name, "system": system, "column": heading, "seed": seed}
                     values = dict(self._values(step))
                     curve = values.pop("curve", [])
                     failed = values.get("failed_to_align", self._failed(slot))
@@ -88,8 +92,8 @@ class Figures:
         return self._outcomes[step.key].values
 
     def _scores(self, slot: Slot) -> list[float]:
-        runs = map(self._values, slot.steps)
-        return [(run if self._value in run else run["curve"][-1])[self._value] for run in runs]
+        runs, value = map(self._values, slot.steps), slot.metric or self._value
+        return [(run if value in run else run["curve"][-1])[value] for run in runs]
 
     def _gap(self, steps: Sequence[Step]) -> str | None:
         found = [self._outcomes.get(step.key) for step in steps]
@@ -131,10 +135,18 @@ class Figures:
 
     def _diverged(self, slot: Slot) -> bool:
         """Judge by the P@1 shown, and by that of the covered words, which copying unknown ones cannot flatter."""
-        if self._value in ("p_at_1", "p_at_1_copy", "p_at_1_strict") and fmean(self._scores(slot)) < DIVERGED_UNDER:
+        if (slot.metric or self._value) in _FIRST_RANK and fmean(self._scores(slot)) < DIVERGED_UNDER:
             return True
         judges = slot.steps if self._table.kind == "bli" else slot.judges
         return not self._gap(judges) and fmean(self._values(step)["p_at_1"] for step in judges) < DIVERGED_UNDER
+
+    def _measures(self) -> Iterator[str]:
+        table = self._table
+        for name in table.metrics or (self._value,):
+            measure = "Pairs in the seed" if table.kind == "seed-size" else f"{_MEASURES[name]} (%)"
+            if table.protocol == "xling":
+                measure = measure.replace("est words", "est pairs")
+            yield f"{name}: {measure}." if len(table.metrics) > 1 else f"{measure}."
 
     def _notes(self, cells: Sequence[Cell]) -> list[str]:
         table, seeds = self._table, len(self._table.seeds)
@@ -145,9 +157,9 @@ class Figures:
             notes = [f"P@1 of pre-alignment minus post-retrieval lemmatisation, in points, with {interval}."]
             notes.append(f"Bold: p under {_SIGNIFICANT_UNDER} ({test}).")
         else:
-            measure = "Pairs in the seed" if table.kind == "seed-size" else f"{_MEASURES[self._value]} (%)"
-            notes = [f"{measure}.", *([f"Mean of {seeds} seeds, with {interval}."] if seeds > 1 else [])]
+            notes = [*self._measures(), *([f"Mean of {seeds} seeds, with {interval}."] if seeds > 1 else [])]
         extras = {
+            "XLING's protocol: each pair counts, by the rank of its own translation.": table.protocol == "xling",
             "Identical words are removed.": table.no_identical,
             "The test pairs are lemmatised.": table.lemmatize_test,
             "An asterisk marks divergence: a P@1 under 5% in lexicon induction.": any(c.diverged for c in cells),

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from lexanchor.core.errors import import_extra
 from lexanchor.experiments import scoring_actions as actions
 from lexanchor.experiments.planner import Planner, Trial
 from lexanchor.experiments.steps import Step
-from lexanchor.experiments.study import UNALIGNED, Lemmatize, Table, languages_of
+from lexanchor.experiments.study import UNALIGNED, Lemmatize, Metric, Table, languages_of
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,19 @@ class Column:
     reverse: bool = False
     lemmatize: Lemmatize = "none"
     group: str | None = ""
+    metric: Metric | None = None
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A cell's steps, one for each seed; and the evaluations that tell whether its model diverged."""
+    """A cell's steps, one for each seed; and the evaluations that tell whether its model diverged.
+
+    A `metric` of None is the table's.
+    """
 
     steps: tuple[Step, ...] = ()
     judges: tuple[Step, ...] = ()
+    metric: Metric | None = None
 
 
 @dataclass(frozen=True)
@@ -71,12 +77,12 @@ def _columns(table: Table) -> list[Column]:
     if table.kind == "seed-size":
         return [Column(pair, pair, group=None) for pair in table.pairs]
     columns = []
-    for pair in table.pairs:
-        for reverse in (direction == "reverse" for direction in table.directions):
-            for way in table.lemmatize:
-                suffix = "" if table.lemmatize == ("none",) else f" {way}"
-                group = None if table.kind == "lemma-test" else suffix
-                columns.append(Column("→".join(languages_of(pair, reverse)) + suffix, pair, reverse, way, group))
+    metrics: tuple[Metric | None, ...] = table.metrics or (None,)
+    for pair, direction, way, metric in product(table.pairs, table.directions, table.lemmatize, metrics):
+        reverse = direction == "reverse"
+        suffix = f" {way}" * (table.lemmatize != ("none",)) + f" {metric}" * (len(metrics) > 1)
+        group = None if table.kind == "lemma-test" else suffix
+        columns.append(Column("→".join(languages_of(pair, reverse)) + suffix, pair, reverse, way, group, metric))
     return columns
 
 
@@ -89,7 +95,8 @@ class _Cells:
         return Slot(tuple(self._planner.model(Trial(system, column.pair, seed)) for seed in self._table.seeds))
 
     def scores(self, system: str, column: Column) -> Slot:
-        return Slot(tuple(self._evaluation(system, column, column.lemmatize, seed) for seed in self._table.seeds))
+        steps = (self._evaluation(system, column, column.lemmatize, seed) for seed in self._table.seeds)
+        return Slot(tuple(steps), metric=column.metric)
 
     def comparison(self, system: str, column: Column) -> Slot:
         ways: tuple[Lemmatize, ...] = ("pre", "post")
@@ -127,17 +134,19 @@ class _Cells:
 
     def _evaluation(self, system: str, column: Column, way: Lemmatize, seed: int) -> Step:
         source, target = languages_of(column.pair, column.reverse)
-        lemmas, no_identical = self._table.lemmatize_test, self._table.no_identical
+        lemmas, no_identical, protocol = self._table.lemmatize_test, self._table.no_identical, self._table.protocol
         arguments = {
             "model": self._planner.model(Trial(system, column.pair, seed, lemmas=way == "pre")),
             "gold": self._test_of_lemmas(column) if lemmas else self._inputs.dictionary("test", source, target),
             "reverse": column.reverse,
-            "retrieval": self._study.systems[system].retrieval,
+            "protocol": protocol,
+            "retrieval": self._study.systems[system].retrieval or ("cosine" if protocol == "xling" else "csls"),
             "no_identical": no_identical,
             "lemmatize_output": way == "post",
             "lemmatizer": self._inputs.lemmatizer(target) if way == "post" else None,
         }
         how = ("" if way == "none" else f" {way}") + " without identical words" * no_identical
+        how += " as XLING does" * (protocol == "xling")
         return Step(actions.score, f"evaluate {system}, {source}→{target}{how}, seed {seed}", arguments)
 
     def _test_of_lemmas(self, column: Column) -> Step:

@@ -20,10 +20,10 @@ from lexanchor.xnli.files import read_nli
 
 
 class Inputs:
-    """The files that a study names, relative to the folder `data`."""
+    """The files that a study names, relative to the folder `data`; its code is relative to its own folder, `home`."""
 
-    def __init__(self, study: Study, data: Path) -> None:
-        self._study, self._data = study, data
+    def __init__(self, study: Study, data: Path, home: Path) -> None:
+        self._study, self._data, self._home = study, data, home
         self._files: dict[Path, InputFile] = {}
         self._tried: set[tuple[Path, str]] = set()
         self._nli_languages: dict[Path, str] = {}
@@ -75,6 +75,25 @@ class Inputs:
         """Return the "train" or "test" dictionary of one direction."""
         path = filled(getattr(self._study.dictionaries, part), src=source, tgt=target)
         return self._file(f"dictionaries: {part}", path, read_dictionary)
+
+    def seed(self, name: str, source: str, target: str) -> InputFile:
+        """Return a supervised system's dictionary."""
+        system = self._study.systems[name]
+        if system.train is None and system.train_pairs is None:
+            return self.dictionary("train", source, target)
+
+        def trial(path: Path) -> None:
+            if (found := len(read_dictionary(path, case="keep"))) < (system.train_pairs or 0):
+                raise InputError(f"train_pairs is {system.train_pairs:,}, and {path} has only {found:,} pairs.")
+
+        pattern = (self._study.dictionaries.train or "") if system.train is None else system.train
+        return self._file(f"systems: {name}: train", filled(pattern, src=source, tgt=target), trial)
+
+    def code(self, file: str) -> InputFile:
+        """Return the file of a user's function."""
+        if not (path := (self._home / file).absolute()).is_file():
+            raise InputError(f"{path} does not exist. Give the path from the study file's folder.")
+        return self._file("method", str(path), lambda _: None)
 
     def nli(self, part: str, name: str) -> InputFile:
         """Return a language's "train", "dev" or "test" sentence pairs."""

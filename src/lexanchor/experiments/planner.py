@@ -6,10 +6,12 @@ from typing import Any
 
 from lexanchor.experiments import training_actions as actions
 from lexanchor.experiments.inputs import Inputs
+from lexanchor.experiments.own_methods import is_own, own_function, parts_of
 from lexanchor.experiments.parsing import located
 from lexanchor.experiments.steps import Step, installed
 from lexanchor.experiments.study import Study, System, languages_of
 from lexanchor.experiments.systems import mapping_plan, shares_target, train_settings
+from lexanchor.mapping.plans import make_plan
 from lexanchor.recipes.table import RECIPES
 from lexanchor.training.settings import SkipGramSettings
 
@@ -32,6 +34,7 @@ class Planner:
 
     def __init__(self, study: Study, inputs: Inputs) -> None:
         self.study, self.inputs = study, inputs
+        self._own: dict[str, dict[str, Any]] = {}  # so that a user's file is not run again for every cell
         curves = [table for table in study.tables.values() if table.kind == "curves"]
         # By settings rather than by name, so that one system under two names is still one model.
         self._monitored = [
@@ -61,9 +64,12 @@ class Planner:
     def model(self, trial: Trial) -> Step:
         """Return the step that writes the trial's model."""
         system = self.study.systems[trial.system]
-        seed = self.inputs.dictionary("train", *languages_of(trial.pair)) if system.supervised else None
-        step = self._training if system.method in RECIPES else self._mapping
-        return step(trial, system, {"dictionary": seed, "seed": trial.seed})
+        arguments: dict[str, Any] = {"dictionary": None, "seed": trial.seed}
+        if system.supervised:
+            arguments["dictionary"] = self.inputs.seed(trial.system, *languages_of(trial.pair))
+        if system.train_pairs is not None:
+            arguments["train_pairs"] = system.train_pairs
+        return (self._training if system.method in RECIPES else self._mapping)(trial, system, arguments)
 
     def _reading(self, name: str, lemmas: bool) -> dict[str, Any]:
         lemmatizer = self.inputs.lemmatizer(name) if lemmas else None
@@ -71,13 +77,27 @@ class Planner:
 
     def _mapping(self, trial: Trial, system: System, arguments: dict[str, Any]) -> Step:
         with located(f"systems: {trial.system}"):
-            plan = mapping_plan(system)
+            arguments |= self._own_method(system) if is_own(system.method) else self._method(system)
         source, target = (self.vectors(name, trial.seed, trial.lemmas) for name in languages_of(trial.pair))
         arguments |= {"source": source, "target": target, "rerank": system.retrieval == "rerank"}
-        arguments |= {"method": system.method, "init": plan.init, "settings": plan.settings}
-        # Left open, it also depends on the size of the seed.
-        arguments["self_learning"] = None if plan.may_self_learn and not plan.self_learning else plan.self_learning
         return Step(actions.map_pair, f"map {trial}", arguments, _versions(arguments["rerank"]))
+
+    def _method(self, system: System) -> dict[str, Any]:
+        plan = mapping_plan(system)
+        # Left open, it also depends on the size of the seed.
+        self_learning = None if plan.may_self_learn and not plan.self_learning else plan.self_learning
+        return {"method": system.method, "init": plan.init, "settings": plan.settings, "self_learning": self_learning}
+
+    def _own_method(self, system: System) -> dict[str, Any]:
+        assert system.init != "mapping"
+        if repr(system) not in self._own:
+            file, name = parts_of(system.method)
+            code = self.inputs.code(file)
+            plan = make_plan(
+                own_function(code.path, name, system.settings, 0), system.init, system.supervised, None, None
+            )
+            self._own[repr(system)] = {"code": code, "method": name, "init": plan.init, "settings": system.settings}
+        return self._own[repr(system)]
 
     def _training(self, trial: Trial, system: System, arguments: dict[str, Any]) -> Step:
         recipe, settings = RECIPES[system.method], train_settings(system, self.study)

@@ -145,7 +145,7 @@ def _plan(
             check_known("table", name, study.tables)
         for name in skip:
             check_known("system", name, study.systems)
-        inputs = Inputs(study, path.parent if data is None else Path(data))
+        inputs = Inputs(study, path.parent if data is None else Path(data), path.parent)
         planner = Planner(study, inputs)
         return [plan_grid(name, planner, skip) for name in dict.fromkeys(tables or study.tables)], inputs
 

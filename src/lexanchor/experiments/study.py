@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from lexanchor.core.entries import Retrieval
 from lexanchor.core.text_settings import Case, ChineseScript, Tokenizer
+from lexanchor.evaluation.predictions import Protocol
 from lexanchor.recipes.train_settings import Init
 from lexanchor.training.settings import AnchoringSettings, SkipGramSettings
 from lexanchor.xnli.settings import EsimSettings
@@ -50,14 +51,19 @@ class Dictionaries:
 
 @dataclass(frozen=True, kw_only=True)
 class System:
-    """A method, its seed dictionary and its settings: one row of a table."""
+    """A method, its seed dictionary and its settings: one row of a table.
+
+    `train` and `train_pairs` make it supervised. For `retrieval`, None is "cosine" under XLING's protocol, else "csls".
+    """
 
     method: str
     init: Init | None = None
     supervised: bool = False
+    train: str | None = None
+    train_pairs: int | None = None
     self_learning: bool | None = None
     mapping: str | None = None
-    retrieval: Retrieval = "csls"
+    retrieval: Retrieval | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
 
@@ -73,7 +79,7 @@ class Xnli:
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
-    """A table or figure. Empty `pairs` and `seeds` stand for the study's."""
+    """A table or figure. Empty `pairs` and `seeds` stand for the study's, and empty `metrics` for the one `metric`."""
 
     kind: Kind = "bli"
     title: str = ""
@@ -83,6 +89,8 @@ class Table:
     directions: tuple[Direction, ...] = ("forward",)
     lemmatize: tuple[Lemmatize, ...] = ("none",)
     metric: Metric = "p_at_1_copy"
+    metrics: tuple[Metric, ...] = ()
+    protocol: Protocol = "muse"
     no_identical: bool = False
     lemmatize_test: bool = False
     baseline: str | None = None

@@ -18,7 +18,7 @@ from lexanchor.recipes.table import RECIPES
 
 _FOR_EVERY_KIND = ("kind", "title", "systems", "pairs", "seeds")
 _FOR_KIND = {
-    "bli": ("directions", "lemmatize", "metric", "no_identical", "lemmatize_test"),
+    "bli": ("directions", "lemmatize", "metric", "metrics", "protocol", "no_identical", "lemmatize_test"),
     "lemma-test": ("directions", "no_identical", "lemmatize_test"),
     "curves": ("baseline",),
 }
@@ -44,7 +44,13 @@ def read_study(path: PathLike) -> Study:
             name: replace(table, pairs=table.pairs or study.pairs, seeds=table.seeds or study.seeds)
             for name, table in study.tables.items()
         }
-        study = replace(study, tables=tables)
+        systems = {
+            name: replace(system, supervised=True)
+            if {"train", "train_pairs"} & set(document["systems"][name])
+            else system
+            for name, system in study.systems.items()
+        }
+        study = replace(study, systems=systems, tables=tables)
         _check(study, document)
     return study
 
@@ -70,11 +76,12 @@ def _check(study: Study, document: dict[str, Any]) -> None:
             _check_language(name, language)
     for name, system in study.systems.items():
         with located(f"systems: {name}"):
-            _check_system(system, study)
+            _check_system(system, document["systems"][name], study)
     for name, table in study.tables.items():
         with located(f"tables: {name}"):
             _check_table_name(name, study)
-            _check_table(table, document["tables"][name], study)
+            _check_keys(table, document["tables"][name])
+            _check_table(table, study)
     for part in ("train", "test"):
         with located(f"dictionaries: {part}"):
             _check_dictionaries(getattr(study.dictionaries, part), set(_directions(study, part)))
@@ -94,10 +101,16 @@ def _check_language(name: str, language: Language) -> None:
         raise InputError("skip_undecodable applies to vector files, not to a corpus. Leave it out.")
 
 
-def _check_system(system: System, study: Study) -> None:
+def _check_system(system: System, given: dict[str, Any], study: Study) -> None:
     check_options(system, study)
-    if system.supervised and study.dictionaries.train is None:
-        raise InputError("a supervised system needs seed pairs. Add train to [dictionaries].")
+    if system.supervised and not given.get("supervised", True):
+        raise InputError("train and train_pairs are for a supervised system. Leave out supervised = false.")
+    if system.supervised and system.train is None and study.dictionaries.train is None:
+        raise InputError("a supervised system needs seed pairs. Add train to [dictionaries], or to the system.")
+    check_integer("train_pairs", system.train_pairs, 1)
+    with located("train"):
+        pairs = (pair for table in study.tables.values() if system in _systems(table, study) for pair in table.pairs)
+        _check_dictionaries(system.train, set(map(languages_of, pairs)))
     if system.mapping is not None:
         check_known("system", system.mapping, study.systems)
         if study.systems[system.mapping].method in RECIPES:
@@ -111,10 +124,17 @@ def _check_table_name(name: str, study: Study) -> None:
         raise InputError(f"on macOS and Windows its files would replace those of {twins[0]!r}. Rename one.")
 
 
-def _check_table(table: Table, given: Collection[str], study: Study) -> None:
+def _check_keys(table: Table, given: Collection[str]) -> None:
     for key in given:
         if key not in (*_FOR_EVERY_KIND, *_FOR_KIND.get(table.kind, ())):
             raise InputError(f"{key} does not apply to the kind {table.kind!r}. Leave it out.")
+    if "metric" in given and "metrics" in given:
+        raise InputError("give either metric or metrics.")
+    if table.protocol == "xling" and (table.no_identical or "post" in table.lemmatize):
+        raise InputError('the protocol xling ranks every word as it is. Leave out no_identical and lemmatize "post".')
+
+
+def _check_table(table: Table, study: Study) -> None:
     if not table.pairs:
         raise InputError('there are no language pairs. Add, here or at the top, pairs = ["es-en"].')
     for seed in table.seeds:
@@ -166,14 +186,19 @@ def _check_row(name: str, table: Table, study: Study) -> None:
         raise InputError(f"{name!r} has no re-inductions, so it has no curve. Leave it out.")
 
 
+def _systems(table: Table, study: Study) -> list[System]:
+    """Return those that a table runs. An unknown name is left to the table's own check."""
+    systems = [study.systems[name] for name in (*table.systems, table.baseline or "") if name in study.systems]
+    return systems + [study.systems[each.mapping] for each in systems if each.mapping and each.mapping in study.systems]
+
+
 def _directions(study: Study, part: str) -> Iterator[tuple[str, str]]:
     """Yield the languages of each "train" or "test" dictionary that the tables read."""
     for table in study.tables.values():
-        systems = [study.systems[name] for name in (*table.systems, table.baseline) if name is not None]
-        systems += [study.systems[system.mapping] for system in systems if system.mapping is not None]
+        seeded = any(system.supervised and system.train is None for system in _systems(table, study))
         if part == "test" and table.kind != "seed-size":
             yield from (languages_of(pair, way == "reverse") for pair in table.pairs for way in table.directions)
-        elif part == "train" and (table.lemmatize_test or any(system.supervised for system in systems)):
+        elif part == "train" and (table.lemmatize_test or seeded):
             yield from map(languages_of, table.pairs)
 
 

@@ -1,9 +1,11 @@
 """From a study's system to the arguments of `train` or `map_vectors`."""
 
+import json
 from dataclasses import asdict, dataclass, replace
 from typing import cast
 
 from lexanchor.core.errors import InputError
+from lexanchor.experiments.own_methods import is_own, parts_of
 from lexanchor.experiments.parsing import check_known, located, parsed
 from lexanchor.experiments.study import Study, System
 from lexanchor.mapping.plans import Plan, make_plan
@@ -34,10 +36,13 @@ def keeps_target(method: str) -> bool:
 
 def check_options(system: System, study: Study) -> None:
     """Refuse an unknown method, and options that the method does not have."""
-    check_known("method", system.method, [*RECIPES, *METHODS])
+    if is_own(system.method):
+        parts_of(system.method)
+    else:
+        check_known("method", system.method, [*RECIPES, *METHODS])
     recipe = RECIPES.get(system.method)
     misplaced = {
-        "self_learning": system.self_learning is not None and recipe,
+        "self_learning": system.self_learning is not None and (recipe or is_own(system.method)),
         'init = "mapping"': system.init == "mapping" and not recipe,
         "mapping": system.mapping is not None and not shares_target(system.method),
         'retrieval = "rerank"': system.retrieval == "rerank" and recipe and not recipe.reranks,
@@ -45,7 +50,12 @@ def check_options(system: System, study: Study) -> None:
     for option, wrong in misplaced.items():
         if wrong:
             raise InputError(f"{option} does not apply to {system.method}. Leave it out.")
-    if not recipe:
+    if is_own(system.method):
+        try:
+            json.dumps(system.settings)
+        except TypeError:
+            raise InputError("settings cannot be dates or times. Put them in quotation marks.") from None
+    elif not recipe:
         _mapping_settings(system)
     elif train_settings(system, study).init != "mapping" and system.mapping is not None:
         raise InputError('mapping applies only with init = "mapping". Add that, or leave it out.')

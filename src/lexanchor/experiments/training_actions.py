@@ -6,7 +6,9 @@ from typing import Any
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
+from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.text_settings import TextSettings
+from lexanchor.experiments.own_methods import own_function
 from lexanchor.experiments.steps import Job
 from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.formats.folders.manifests import reading, writing
@@ -50,8 +52,11 @@ def embed_corpus(job: Job, corpus: Path, **options: Any) -> Plain:
     return {}
 
 
-def map_pair(job: Job, source: Path, target: Path, **options: Any) -> Plain:
-    """Map finished vectors."""
+def map_pair(job: Job, source: Path, target: Path, code: str | None = None, **options: Any) -> Plain:
+    """Map finished vectors. With `code`, the method is a function in that file."""
+    if code is not None:
+        options["method"] = own_function(code, options["method"], options.pop("settings"), options["seed"])
+    options["dictionary"] = _seed(options["dictionary"], options.pop("train_pairs", None))
     x, z = load_vectors(source / "vectors"), load_vectors(target / "vectors")
     return _kept(job, map_vectors(x, z, search_vocab=max(len(x), len(z)), **options, **job.running))
 
@@ -68,10 +73,9 @@ def induce(job: Job, model: Path) -> Plain:
     return {"pairs": len(dictionary)}
 
 
-def train_pair(
-    job: Job, source: Path, target: Path, dictionary: str | None, mapped: Path | None = None, **options: Any
-) -> Plain:
+def train_pair(job: Job, source: Path, target: Path, mapped: Path | None = None, **options: Any) -> Plain:
     """Run a recipe, on the target's vectors or corpus."""
+    dictionary = _seed(options.pop("dictionary"), options.pop("train_pairs", None))
     output = "model" if mapped is None else ".trained"
     if not (job.work / output).exists():
         seeds = [each for each in (dictionary, mapped and read_seed(mapped / PAIRS)) if each is not None]
@@ -87,6 +91,13 @@ def train_pair(
 def alignment_status(model: Alignment) -> Plain:
     """Return the value by which tables mark every figure that comes from a failed model."""
     return {"failed_to_align": model.diagnosis is not None and model.diagnosis.failed}
+
+
+def _seed(path: str | None, pairs: int | None) -> Dictionary | str | None:
+    if pairs is None:
+        return path
+    whole = as_dictionary(path)
+    return replace(whole, pairs=whole.pairs[:pairs])
 
 
 def _corpus(step: Path) -> Corpus:

@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import asdict, dataclass, replace
-from typing import get_args
+from typing import Self, get_args
 
 import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_choice
-from lexanchor.core.errors import InputError
+from lexanchor.core.errors import InputError, import_extra
 from lexanchor.core.run import ALL_CORES, Run
 from lexanchor.core.vectors import Vectors
 from lexanchor.evidence.encoder_model import WordEncoder
@@ -32,6 +32,11 @@ class EncoderSettings:
             raise InputError(f"model is a sentence-transformers model's name or folder, not {self.model!r}.")
         object.__setattr__(self, "model", os.fspath(self.model))  # settings are stored as JSON
         check_choice("normalize", self.normalize, [name for name in get_args(Normalization) if name != "none"])
+
+    def planned(self, self_learning: bool) -> Self:
+        """Refuse a missing extra before any vectors are read."""
+        import_extra("sentence_transformers", "encoder", "The method encoder")
+        return self
 
 
 def encoder_alone(source: Vectors, target: Vectors, settings: EncoderSettings, run: Run = ALL_CORES) -> Alignment:
