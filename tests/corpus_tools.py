@@ -1,17 +1,19 @@
 """Looking inside a corpus."""
 
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 from lexanchor import TextSettings, read_corpus
-from lexanchor.text.blocks import blocks_of
 
 
 def encode_lines(lines, text=None, **options):
     """Like `read_corpus`, for text in memory."""
-    blocks = blocks_of((line + "\n" for line in lines), "The text")
-    with mock.patch("lexanchor.text.encode.read_blocks", return_value=blocks):
-        return read_corpus("The text", text, **options)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "The text")
+        path.write_text("".join(line + "\n" for line in lines), "utf-8", newline="")
+        return read_corpus(path, text, **options)
 
 
 def pieces(corpus):

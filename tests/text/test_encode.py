@@ -154,4 +154,4 @@ def test_an_endless_token_or_record_is_refused_under_a_cap_on_memory_and_time(tm
     token, record, page = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=60).splitlines()
     assert "token.gz has over 100,000 characters without a space" in token
     assert "record.gz, line 1: a record is longer than 100,000,000" in record
-    assert "page.gz has a page longer than 10,000,000" in page
+    assert "page.gz, line 1: a page is longer than 10,000,000" in page

@@ -54,7 +54,7 @@ def test_json_lines_equal_their_text_wherever_the_reads_fall(tmp_path_factory, d
     records = write(folder / "a.jsonl", "\n".join(json.dumps({"text": text}) for text in documents))
     expected = read_pieces(write(folder / "a.txt", "\n".join(documents)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexanchor.text.sources.BLOCK_CHARACTERS", size)
+        patch.setattr("lexanchor.formats.corpora.reading.PART_CHARACTERS", size)
         assert read_pieces(records) == expected
 
 
@@ -77,17 +77,16 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
         ("<mediawiki></mediawiki>", "empty"),
         ("río".encode("latin-1"), "line 1.*--encoding"),
         ("plain".encode("utf-16-le"), "utf-16-le.*--encoding"),
-        ("<!DOCTYPE html><html>Not found", "HTML"),
         ('<?xml version="1.0"?><TEI>', "not a Wikipedia dump"),
         ('[\n {"text": "a"}]', "JSON array"),
-        ("%PDF-1.7", "formatted document"),
+        ("%PDF-1.7", "PDF is damaged"),
         ('{\n "text": "a"\n}', "line 1: not valid JSON"),
         ('{"body": "a"}', 'line 1.*"text"'),
         ('{"text": ""}\n{"text": ["a"]}', 'line 2.*"text"'),
         ('{"text": ""}\n\n7', 'line 3.*"text"'),
         ('{"text": ""}\n{"text": "cut', "line 2: not valid JSON"),
         pytest.param('{"text": ' + "[" * 100_000, "line 1: the record is nested too deeply", id="deep"),
-        pytest.param("<mediawiki>" + "<a><revision></revision>" * 200, "over 100 deep", id="deep XML"),
+        pytest.param("<mediawiki>" + "<a><revision></revision>" * 200, "damaged or incomplete", id="deep XML"),
         ("<mediawiki><page><title>Cut", "incomplete Wikipedia dump"),
     ],
 )

@@ -22,7 +22,7 @@ from lexanchor.text.normalize import word_normalizer
         ("a\u00a0b\u2009c\u3000d\u200be\tf\x0cg\u2028h", {}, "a b c d e f g h"),
         ("\ufeffSil\u00adbe \u200e \u200fשם\u200e.\ufeffx", {}, "silbe שם . x"),
         ("❤\ufe0f❤\ufe0f", {}, "❤\ufe0f ❤\ufe0f"),
-        ("half \ud83d pair", {}, "half pair"),
+        ('{"text": "half \\ud83d pair"}', {}, "half pair"),
         ("l'eau 'tis so-so a--b end-", {"word_chars": "'-"}, "l'eau ' tis so-so a - - b end -"),
         ("l’eau so\u2011so", {"word_chars": "'-"}, "l'eau so-so"),
         ("stray\0 zero", {}, "stray zero"),

@@ -1,5 +1,6 @@
 """`lexanchor prepare`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from lexanchor.cli.console import progress_display, stderr
 def prepare(
     inputs: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="Text, JSON Lines, Wikipedia dumps, WikiExtractor output, or folders."),
+        Argument(metavar="INPUT...", help="Text, Wikipedia dumps, treebanks, documents and more, or folders."),
     ],
     output: Annotated[Path, Option("-o", "--output", help="The text file to write; .gz, .xz and so on compress it.")],
     language: options.Language = None,
@@ -28,6 +29,7 @@ def prepare(
     ] = False,
     lemmatizer: options.LemmatizerName = None,
     encoding: options.Encoding = "utf-8",
+    threads: options.Threads = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Turn raw corpora into tokenised text, a sentence a line."""
@@ -42,7 +44,11 @@ def prepare(
         lemmatizer=lemmatizer or ("default" if lemmatize_corpus else None),
     )
     with progress_display() as callback:
-        tokens = lexanchor.prepare(inputs, output, text, encoding=encoding, overwrite=overwrite, callback=callback)
+        tokens = lexanchor.prepare(
+            inputs, output, text, encoding=encoding, overwrite=overwrite, threads=threads, callback=callback
+        )
     # Queries and dictionaries are normalised by the settings of the training run, so that run needs these too.
     flags = "--tokenizer none" + " --case keep" * (case == "keep") + f" --chinese {chinese}" * (chinese != "keep")
+    flags += f" --orthography {shlex.quote(orthography)}" * (orthography != "default")
+    flags += f", and the language {language}" * bool(language)
     stderr.print(f"Wrote {tokens:,} tokens to {output}. Train on it with {flags}.")

@@ -9,7 +9,7 @@ from lexanchor.core.orthography import Orthography
 from lexanchor.core.types import PathLike
 
 Case: TypeAlias = Literal["lower", "keep"]
-Tokenizer: TypeAlias = Literal["regex", "moses", "jieba", "none"]
+Tokenizer: TypeAlias = Literal["regex", "moses", "jieba", "sudachi", "icu", "none"]
 ChineseScript: TypeAlias = Literal["keep", "simplified", "traditional"]
 Lemmatizer: TypeAlias = str | Callable[[str], str]
 
@@ -24,7 +24,7 @@ class TextSettings:
     Attributes:
         language: A code such as "es".
         case: Fold to lower case, or keep it.
-        tokenizer: How lines are cut into tokens.
+        tokenizer: How lines are cut into tokens. "regex" gives way to the language's segmenter in unspaced text.
         word_chars: Further characters that may stand inside a word, such as "'-".
         chinese: Unify traditional and simplified characters.
         split_sentences: End context windows at sentence ends as well as line ends.

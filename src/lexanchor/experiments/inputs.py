@@ -14,7 +14,7 @@ from lexanchor.formats.dictionaries.files import read_dictionary
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.runs import CorpusInput
 from lexanchor.text.lemmatizers import lemmatizer_name, load_lemmatizer
-from lexanchor.text.segmenters import segmenter
+from lexanchor.text.segmenters import SEGMENTERS, segmenter
 from lexanchor.text.sources import estimate_tokens
 from lexanchor.xnli.files import read_nli
 
@@ -44,14 +44,14 @@ class Inputs:
     def tokens(self, name: str) -> int:
         """Return roughly how many tokens a language's corpus has."""
         if name not in self._tokens:
-            self._tokens[name] = estimate_tokens(self.corpus(name).path, self._study.languages[name].encoding)
+            self._tokens[name] = estimate_tokens(self.corpus(name).path, self._study.languages[name].encoding, name)
         return self._tokens[name]
 
     def versions(self, name: str) -> dict[str, str]:
         """Return the versions of what turns a language's text into words. A lemmatiser's is in its name."""
         text = self.text(name)
-        chinese = ("rjieba", "opencc") if text.tokenizer == "jieba" else ("opencc",) if text.chinese != "keep" else ()
-        return installed("regex", "sacremoses", *chinese)
+        segmenting = SEGMENTERS[text.tokenizer].packages if text.tokenizer in SEGMENTERS else ()
+        return installed("regex", "sacremoses", *segmenting, *["opencc"] * (text.chinese != "keep"))
 
     def vectors(self, name: str, lemmas: bool) -> InputFile:
         """Return a language's finished vectors."""

@@ -2,8 +2,6 @@
 
 import math
 import os
-import signal
-import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -12,10 +10,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import loky
-import psutil
 
 from lexanchor.core.errors import InputError, LexanchorError, import_extra
 from lexanchor.core.events import Callback, Note
+from lexanchor.core.processes import follow
 from lexanchor.experiments.cache import ATTEMPTS, Means, Outcome, perform
 from lexanchor.experiments.steps import Step
 
@@ -58,7 +56,7 @@ def local_workers(means: Means, workers: int) -> Iterator[Pool]:
     def submit(step: Step, place: int) -> Any:
         while True:
             if not idle:
-                idle.append(loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),)))
+                idle.append(loky.ProcessPoolExecutor(1, initializer=follow, initargs=(os.getpid(),)))
                 stack.callback(idle[0].shutdown, kill_workers=True)  # a step is safe to cut off anywhere
             worker = idle.pop()
             with suppress(BrokenExecutor):
@@ -72,18 +70,6 @@ def local_workers(means: Means, workers: int) -> Iterator[Pool]:
     with warnings.catch_warnings(), ExitStack() as stack:
         warnings.filterwarnings("ignore", module="loky")  # it warns when it replaces a worker that has grown
         yield Pool(workers, submit, outcome)
-
-
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end at once if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

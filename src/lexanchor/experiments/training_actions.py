@@ -29,7 +29,9 @@ PAIRS = "pairs.json"
 def encode(job: Job, corpus: str, text: TextSettings, lemmatizer: str | None, **options: Any) -> Plain:
     """Turn a corpus into token ids."""
     text = replace(text, lemmatizer=lemmatizer)
-    encoded = read_corpus(corpus, text, scratch=job.work, callback=job.running["callback"], **options)
+    encoded = read_corpus(
+        corpus, text, scratch=job.work, threads=job.running["threads"], callback=job.running["callback"], **options
+    )
     with writing(job.work / "corpus", "corpus", overwrite=True) as (draft, manifest):
         manifest.update(write_corpus_part(draft, encoded))
     return {"tokens": len(encoded.tokens), "words": len(encoded.counts)}

@@ -15,7 +15,7 @@ from lexanchor.formats.outputs import MANIFEST, check_not_input
 
 _OUTPUTS = ("output", "path", "predictions", "disagreements")
 # Typed as text, since they take the name of a library or model as well as a path.
-_NAME_OR_PATH = ("lemmatizer", "encoder")
+_NAME_OR_PATH = ("lemmatizer", "encoder", "orthography")
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -58,7 +58,7 @@ def _paths(value: object, text_is_path: bool) -> Iterator[PathLike]:
     if isinstance(value, os.PathLike) or (text_is_path and isinstance(value, str)):
         yield value
     elif isinstance(value, TextSettings):
-        yield from _named_files(value.lemmatizer)
+        yield from _named_files([value.lemmatizer, value.orthography])
     elif isinstance(value, Alignment):
         yield from _paths(value.sides(), False)
     elif isinstance(value, Vectors):

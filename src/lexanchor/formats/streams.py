@@ -1,5 +1,6 @@
 """Opening input files, compressed or not, so that every failure names the file and a remedy."""
 
+import bz2
 import codecs
 import io
 import json
@@ -17,9 +18,11 @@ from xopen import xopen
 from lexanchor.core.errors import EncodingError, InputError
 from lexanchor.core.types import PathLike
 from lexanchor.formats.archives import MAGIC, open_archive, visible_members
+from lexanchor.formats.bzip2 import ParallelBzip2
 
 # xopen picks its decompressors by what is installed, and each has an error class of its own.
 _DECOMPRESSORS = ("isal", "zlib_ng", "backports.zstd", "compression.zstd", "_zstd", "zstandard", "zstd")
+_SMALL_BZIP2 = 1 << 19
 _LETTERS_TO_JUDGE = 200
 ENCODING_FLAGS = "--encoding; in train, --src-encoding, --tgt-encoding and --dictionary-encoding cover one input alone"
 
@@ -43,11 +46,14 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_whole(path: PathLike) -> Iterator[BinaryIO]:
-    """Like `open_bytes`, but a zip archive stays one."""
+def open_whole(path: PathLike, threads: int = 1) -> Iterator[BinaryIO]:
+    """Like `open_bytes`, but a zip archive stays one. With `threads`, bzip2 is unpacked on so many."""
     try:
         # Without threads=0, an outside program would report a cut archive only when it is closed.
         stream = xopen(os.fspath(path), "rb", threads=0)
+        if threads > 1 and isinstance(stream, bz2.BZ2File) and os.fstat(stream.fileno()).st_size > _SMALL_BZIP2:
+            stream.close()
+            stream = io.BufferedReader(ParallelBzip2(Path(path).open("rb"), threads))  # noqa: SIM115
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the name and the folder.") from None
     except IsADirectoryError:

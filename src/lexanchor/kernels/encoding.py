@@ -109,3 +109,17 @@ def pack_pieces(
             pieces += 1
             open_tokens = 0
     return kept, pieces, open_tokens
+
+
+@njit(cache=True, nogil=True)
+def sketch_windows(ids: NDArray[np.int32], least: NDArray[np.float64]) -> None:
+    """Hash each run of eight ids to one of 4,096 cells and a number below 1, and keep each cell's `least` number."""
+    window = np.uint64(0)
+    for word in ids:
+        # Each shift drops a byte, so an id has no effect eight places on.
+        window = (window << np.uint64(8)) + ((np.uint64(word + 1) * _GOLDEN_RATIO) >> np.uint64(24))
+        mixed = (window ^ (window >> _HALF)) * _GOLDEN_RATIO
+        mixed = (mixed ^ (mixed >> _HALF)) * _GOLDEN_RATIO
+        cell, number = mixed >> np.uint64(52), np.int64(mixed & np.uint64(2**52 - 1)) * 2.0**-52
+        if number < least[cell]:
+            least[cell] = number

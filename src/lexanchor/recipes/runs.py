@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,13 +21,13 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.formats.fingerprints import fingerprint
 from lexanchor.formats.folders.manifests import is_stored_folder
 from lexanchor.formats.outputs import check_output
-from lexanchor.formats.streams import open_bytes
+from lexanchor.formats.streams import open_whole
 from lexanchor.text.encode import read_corpus
 from lexanchor.text.lemmatizers import has_lemmatizer, lemmatizer_name
 from lexanchor.text.normalize import word_normalizer
 from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.phrases import with_phrases
-from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens
+from lexanchor.text.sources import as_paths, check_corpus, estimate_tokens, settled_text
 from lexanchor.training.settings import SkipGramSettings
 
 CorpusLike: TypeAlias = Corpus | PathLike | Sequence[PathLike]
@@ -42,7 +43,7 @@ def is_vector_file(path: Path) -> bool:
     """Say whether a file given as a corpus holds word vectors, which would read as a text of numbers."""
     if not path.is_file():
         return False
-    with open_bytes(path) as stream:
+    with open_whole(path) as stream:
         return bool(_VECTOR_FILE.match(stream.read(1000)) or {".vec", ".bin"} & set(path.suffixes[-2:]))
 
 
@@ -74,13 +75,18 @@ class CorpusInput:
             if is_stored_folder(path) or is_vector_file(path):
                 raise InputError(f"{path} holds vectors or a model, and text is needed here. Give a corpus.")
         check_corpus(self.given, self.encoding, self.text)
-        word_normalizer(self.text)  # an unknown lemmatiser fails here, not after the other corpus is read
+        word_normalizer(self.settled)  # an unknown lemmatiser fails here, not after the other corpus is read
+
+    @cached_property
+    def settled(self) -> TextSettings:
+        """The text settings that the corpus has, or will have."""
+        return self.given.text if isinstance(self.given, Corpus) else settled_text(self.given, self.encoding, self.text)
 
     def tokens(self) -> int:
         """Return the number of tokens, roughly if the text is unread."""
         if isinstance(self.given, Corpus):
             return len(self.given.tokens)
-        return estimate_tokens(self.given, self.encoding)
+        return estimate_tokens(self.given, self.encoding, self.text.language)
 
     def identity(self) -> dict[str, Any]:
         """Return plain data that changes with the text or the way in which it is read."""
@@ -99,12 +105,14 @@ class CorpusInput:
                 name,
                 lambda: read_corpus(
                     given,
-                    self.text,
+                    self.settled,
                     encoding=self.encoding,
                     min_count=min_count,
                     max_vocab=max_vocab,
                     # Not inside the checkpoint: Windows cannot discard a folder while a map of it is open.
                     scratch=run.checkpoints.folder and run.checkpoints.folder.parent,
+                    threads=run.threads,
+                    summarize=True,
                     callback=run.callback,
                 ),
             )
@@ -115,7 +123,7 @@ class CorpusInput:
                 f"No line of the {name} has two words that reach the minimum count, so no word has a context. "
                 "Give running text rather than a word list, or lower --min-count."
             )
-        run.callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words."))
+        run.callback(Note(f"The {name} has {len(corpus.tokens):,} tokens of {len(corpus.counts):,} words to train on."))
         return corpus
 
 

@@ -44,8 +44,8 @@ class BothSides:
         first = None if source is None else CorpusInput(source, texts[0], encodings[0])
         second = None if target is None else _open_target(target, texts[1], encodings[1], settings)
         # Text that was read or trained on earlier brings its own settings.
-        source_text = source.text if isinstance(source, Corpus) else texts[0]
-        target_text = next((each.text for each in (second, target) if isinstance(each, Vectors | Corpus)), texts[1])
+        source_text = first.settled if first else texts[0]
+        target_text = second.text if isinstance(second, Vectors) else second.settled if second else texts[1]
         return cls(first, second, (source_text, target_text))
 
     def tokens(self) -> list[int]:

@@ -35,7 +35,9 @@ def blocks_of(parts: Iterable[str], name: str) -> Iterator[str]:
     yield "".join(held) + "\n"
 
 
-def _slices(text: str) -> Iterator[str]:
+def _slices(text: str) -> Iterable[str]:
+    if len(text) <= BLOCK_CHARACTERS:
+        return (text,)
     return (text[start : start + BLOCK_CHARACTERS] for start in range(0, len(text), BLOCK_CHARACTERS))
 
 

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from lexanchor.core.checks import check_integer
+from lexanchor.core.checks import check_integer, thread_count
 from lexanchor.core.corpus import MAX_PIECE_TOKENS, Corpus
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, ignore
@@ -18,8 +18,10 @@ from lexanchor.core.types import Ints, PathLike
 from lexanchor.kernels.encoding import DROPPED, LINE_END, pack_pieces
 from lexanchor.text.examples import Examples
 from lexanchor.text.forms import with_room
-from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, read_blocks
+from lexanchor.text.reading import read_blocks
+from lexanchor.text.sources import Paths, as_paths, corpus_name, no_words, settled_text
 from lexanchor.text.spacing import spaced
+from lexanchor.text.summary import Summary
 from lexanchor.text.variants import leading_variants
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
@@ -34,18 +36,22 @@ def read_corpus(
     min_count: int = 5,
     max_vocab: int | None = None,
     scratch: PathLike | None = None,
+    threads: int | None = None,
+    summarize: bool = False,
     callback: Callback = ignore,
 ) -> Corpus:
     """Read text into a vocabulary and token ids. The ids stay on disk, so memory does not grow with the text.
 
     Args:
-        paths: A file, a folder or several of them, compressed or not: plain text, JSON Lines, a Wikipedia XML dump
-            or WikiExtractor output.
+        paths: A file, a folder or several of them, compressed or not: plain text, a Wikipedia dump, JSON Lines,
+            a treebank, subtitles, documents and more.
         text: How to turn the text into words.
         encoding: The files' encoding.
         min_count: Rarer words are left out.
         max_vocab: Keep at most this many words. Of equally common words, the one that came first is preferred.
         scratch: The folder for the ids, 4 bytes a token; by default the temporary folder. Nothing is left in it.
+        threads: How many cores may read; None for all. The result does not depend on it.
+        summarize: Tell `callback` what was read, and warn of repeats or of another script than the language's.
         callback: Receives progress.
 
     Raises:
@@ -54,22 +60,26 @@ def read_corpus(
     """
     check_integer("min_count", min_count, 1)
     check_integer("max_vocab", max_vocab, 1)
-    paths, text = as_paths(paths), text or TextSettings()
-    name = corpus_name(paths)
-    table = WordTable(text, name)
+    paths, threads = as_paths(paths), thread_count(threads)
+    name, text = corpus_name(paths), settled_text(paths, encoding, text or TextSettings())
+    table, summary = WordTable(text, name), Summary(name, text)
     examples = Examples(min_count)
     counts = np.zeros(0, np.int64)
     with (
         _scratch_files(scratch) as (token_file, offset_file),
-        closing(read_blocks(paths, encoding, callback)) as blocks,
+        closing(read_blocks(paths, encoding, text, summary.formats, threads, callback)) as blocks,
     ):
         for block in spaced(blocks, text, name):
-            tokens, ids = table.encode(block)
+            tokens, ids = table.number(block)
+            summary.add(ids)
             counts = with_room(counts, len(table.words))
             np.add.at(counts, ids, 1)
             examples.collect(tokens, ids, counts)
             token_file.write(ids.data)
         leaders, counts = leading_variants(table.words, counts, text)
+        if summarize and counts[FIRST_WORD:].any():
+            summary.tell(table.words, counts, callback)
+            summary.check_repeats()
         kept = shuffled_singles(_vocabulary(counts, name, min_count, max_vocab), counts, table.words)
         renumbering = np.full(len(table.words), DROPPED, np.int32)
         renumbering[NEWLINE] = LINE_END

@@ -1,17 +1,23 @@
-"""Reading a user's form-to-lemma table."""
+"""Form-to-lemma tables: a user's own, or that of an annotated corpus."""
 
+import re
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from lexanchor.core.errors import EncodingError, InputError
+from lexanchor.core.text_settings import TextSettings
 from lexanchor.formats.tables.delimited import Row
+from lexanchor.text.orthographies import orthography_of
+from lexanchor.text.spelling_rules import speller
 
 _FORM_HEADINGS = frozenset({"form", "forms", "word", "words", "wordform", "word form", "word_form", "token", "surface"})
 _LEMMA_HEADINGS = frozenset({"lemma", "lemmas", "lemmata", "base form", "base_form", "headword"})
 _ADD_HEADER = "Add a first line that names the columns, such as: "
 _ROWS_TO_JUDGE_ORDER = 10
+_ANNOTATED = re.compile(r"(?i)\.(conllu|vert|vrt)(\.\w+)?$")
 
 
 def read_lemma_table(path: str) -> Mapping[str, str]:
@@ -20,8 +26,36 @@ def read_lemma_table(path: str) -> Mapping[str, str]:
     return _read(path, status.st_ino, status.st_mtime_ns, status.st_size)
 
 
+def corpus_lemmas(files: Iterable[Path], encoding: str) -> dict[str, str]:
+    """Return each form's commonest lemma in the files, or nothing unless they are all annotated."""
+    from lexanchor.formats.corpora.files import Document, read_documents
+
+    def take(document: Document) -> Iterator[tuple[str, str] | None]:
+        return document.format.lemmas(document.reading) if document.format.lemmas else iter([None])
+
+    counts = Counter[tuple[str, str]]()
+    for file in files:
+        for pair in read_documents(file, take, encoding, None):
+            if pair is None:
+                return {}
+            counts[pair] += 1
+    for (form, lemma), count in list(counts.items()):
+        if form != form.lower():
+            counts[form.lower(), lemma] += count
+    return {unicodedata.normalize("NFC", form): lemma for (form, lemma), _ in reversed(counts.most_common())}
+
+
+def spelled_table(table: Mapping[str, str], text: TextSettings) -> Mapping[str, str]:
+    """Return the table with its forms also as the orthography spells them."""
+    rules = speller(orthography_of(text), text.case == "lower")
+    spelled = {rules.spell(form): lemma for form, lemma in reversed(list(table.items())) if rules.may_change(form)}
+    return {**spelled, **table} if spelled else table
+
+
 @lru_cache(maxsize=4)
 def _read(path: str, *version: int) -> Mapping[str, str]:
+    if _ANNOTATED.search(path) and (annotated := corpus_lemmas([Path(path)], "utf-8")):
+        return annotated
     rows = _rows(path)
     columns = _named_columns(rows[0]) if rows else None
     pairs = [_pair(row, columns, path) for row in rows[bool(columns) :]]

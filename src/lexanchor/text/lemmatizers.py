@@ -13,7 +13,7 @@ from lexanchor.core.text_settings import STORED_TABLE, Lemmatizer, TextSettings
 from lexanchor.text import lemma_libraries as libraries
 from lexanchor.text.lemma_guards import guarded
 from lexanchor.text.lemma_libraries import LEMMAGEN, SIMPLEMMA
-from lexanchor.text.lemma_tables import read_lemma_table
+from lexanchor.text.lemma_tables import read_lemma_table, spelled_table
 from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.spelling_rules import speller
 
@@ -47,7 +47,7 @@ def _load(text: TextSettings) -> Callable[[str], str]:
     if choice == STORED_TABLE:
         return _from_table(text.lemma_table or {})
     if Path(choice).is_file():
-        return _from_table(_spelled_table(choice, text))
+        return _from_table(spelled_table(read_lemma_table(choice), text))
     return _remembering(libraries.load_spacy(choice))
 
 
@@ -60,7 +60,7 @@ def portable(text: TextSettings, forms: Iterable[str]) -> TextSettings:
         if choice in (*_BUILT_IN, STORED_TABLE) or libraries.is_spacy_package(choice):
             return replace(text, lemmatizer=choice)
         if Path(choice).is_file():
-            return replace(text, lemmatizer=STORED_TABLE, lemma_table=_spelled_table(choice, text))
+            return replace(text, lemmatizer=STORED_TABLE, lemma_table=spelled_table(read_lemma_table(choice), text))
     lemmatize = load_lemmatizer(text)
     # An unchanged capitalised form is listed too, or it would get the lemma of its lower-case twin.
     table = {form: lemma for form in forms if (lemma := lemmatize(form)) != form or form != form.lower()}
@@ -138,14 +138,6 @@ def _built_in(name: str, language: str | None) -> str:
         f"There is no {kind} lemmatiser for the language {language!r}. Choose from: {', '.join(choices)}. "
         f"For any other language, {_OWN_TABLE}."
     )
-
-
-def _spelled_table(path: str, text: TextSettings) -> Mapping[str, str]:
-    """Read a user's table, and list its forms also as the orthography spells them."""
-    table, rules = read_lemma_table(path), speller(orthography_of(text), text.case == "lower")
-    changed = [(form, lemma) for form, lemma in table.items() if rules.may_change(form) or rules.may_change(lemma)]
-    spelled = {rules.spell(form): rules.spell(lemma) for form, lemma in reversed(changed)}
-    return {**spelled, **table} if spelled else table
 
 
 def _from_table(table: Mapping[str, str]) -> Callable[[str], str]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,12 @@ from lexanchor.core.run import Run
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
+from lexanchor.formats.corpora.plain import as_shown
 from lexanchor.formats.parallel.files import parallel_sources
 from lexanchor.text.blocks import BLOCK_CHARACTERS
 from lexanchor.text.encode import shuffled_singles
 from lexanchor.text.finder import WordFinder
+from lexanchor.text.spacing import with_segmenter
 from lexanchor.text.variants import leading_variants
 from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
@@ -94,17 +97,22 @@ class _Side:
     """Encodes one language's sentences, a block at a time."""
 
     def __init__(self, text: TextSettings) -> None:
-        self._split_sentences = text.split_sentences
-        self._table = WordTable(replace(text, split_sentences=False), "The parallel text")
+        self._text = text
         self._blocks: list[NDArray[np.int32]] = [np.zeros(0, np.int32)]
         self._held: list[str] = []
         self._size = 0
 
     def add(self, sentence: str) -> None:
-        self._held.append(" ".join(sentence.splitlines()))
+        self._held.append(" ".join(as_shown(sentence).splitlines()))
         self._size += len(sentence) + 1
         if self._size >= BLOCK_CHARACTERS:
             self._encode()
+
+    @cached_property
+    def _table(self) -> WordTable:
+        """Made when the first block is at hand, which tells whether the text needs segmenting."""
+        text = with_segmenter(self._text, lambda: "\n".join(self._held))
+        return WordTable(replace(text, split_sentences=False), "The parallel text")
 
     def _encode(self) -> None:
         if self._held:
@@ -129,5 +137,5 @@ class _Side:
             counts={words[word]: count for word, count in zip(order.tolist(), counts[order].tolist(), strict=True)},
             tokens=renumbering[leaders][ids[ids >= FIRST_WORD]],
             offsets=np.concatenate([[0], ends]),
-            text=replace(text, split_sentences=self._split_sentences),
+            text=replace(text, split_sentences=self._text.split_sentences),
         )

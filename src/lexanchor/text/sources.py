@@ -1,34 +1,34 @@
-"""The files of a corpus: finding them, checking them and streaming their text."""
+"""The files of a corpus: finding them, and checking them by their openings."""
 
 import os
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import chain, islice
-from operator import length_hint
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import TypeAlias
 
 import regex
 
 from lexanchor.core.errors import InputError
-from lexanchor.core.events import Callback, Progress, ignore
-from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.text_settings import STORED_TABLE, TextSettings
 from lexanchor.core.types import PathLike
-from lexanchor.formats.corpora.table import running_text
-from lexanchor.formats.streams import open_text
-from lexanchor.text.blocks import BLOCK_CHARACTERS, blocks_of
-from lexanchor.text.spacing import ENOUGH_CHARACTERS, SpacingCheck
+from lexanchor.formats.archives import is_hidden
+from lexanchor.formats.corpora.files import Document, read_documents, texts_among
+from lexanchor.formats.corpora.plain import as_shown
+from lexanchor.formats.corpora.reading import Piece
+from lexanchor.formats.corpora.table import pieces_of
+from lexanchor.text.blocks import BLOCK_CHARACTERS
+from lexanchor.text.lemma_tables import corpus_lemmas, spelled_table
+from lexanchor.text.segmenters import segmenter
+from lexanchor.text.spacing import ENOUGH_CHARACTERS, SpacingCheck, with_segmenter
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
-_PARTS_AHEAD = 4
 _CHECKED_FILES = 16
 _SAMPLED_FILES = 4
-_SMALL_PART = 1 << 14
-# Parts to read for the rate of compression, and how many of them to parse, which is slow for a dump.
-_PARTS_READ, _PARTS_PARSED = 256, 16
+# Enough to tell the rate of compression by, although a decompressor reads ahead.
+_SAMPLED_CHARACTERS = 1 << 22
 # A Chinese word is about two characters long.
 _ROUGH_TOKEN = regex.compile(r"\p{Han}{1,2}|\w+|\S")
 
@@ -51,7 +51,9 @@ def corpus_files(paths: Paths) -> list[Path]:
         if path.is_dir():
             found = list(_visible_files(path, frozenset()))
             if not found:
-                raise InputError(f"{path} is a folder with no files in it. Give a text file, or a folder of them.")
+                raise InputError(
+                    f"{path} is a folder with no files in it that hold text. Give a text file, or a folder of them."
+                )
             files += found
         else:
             files.append(path)
@@ -65,33 +67,31 @@ def corpus_files(paths: Paths) -> list[Path]:
     return files
 
 
+def settled_text(paths: Paths, encoding: str, text: TextSettings) -> TextSettings:
+    """Return the settings with what the files decide: whether they need a segmenter, and their own lemmas."""
+    text = with_segmenter(text, lambda: "\n".join(_openings(corpus_files(paths), encoding, text.language).values()))
+    if text.lemmatizer == "default" and (table := corpus_lemmas(corpus_files(paths), encoding)):
+        return replace(text, lemmatizer=STORED_TABLE, lemma_table=spelled_table(table, text))
+    return text
+
+
 def check_corpus(paths: Paths, encoding: str = "utf-8", text: TextSettings | None = None) -> None:
     """Refuse, in a moment, a corpus that is missing or empty, or whose first text cannot be read.
 
     Given its `text` settings, also refuse one that they would leave unsegmented.
     """
     paths = as_paths(paths)
-    files, name = corpus_files(paths), corpus_name(paths)
-    spread = files[:: 1 + len(files) // _CHECKED_FILES]
-    openings = [_opening(file, encoding, ENOUGH_CHARACTERS // len(spread)) for file in spread]
-    if not any(openings) and not any(_opening(file, encoding, 1) for file in files):
+    files, name, language = corpus_files(paths), corpus_name(paths), text.language if text else None
+    openings = _openings(files, encoding, language)
+    if not any(openings.values()) and not any(_opening(file, encoding, language, 1)[0] for file in files):
         raise no_words(name)
     if text is not None:
+        text = with_segmenter(text, lambda: "\n".join(openings.values()))
+        segmenter(text)  # names a missing extra
         spacing = SpacingCheck(text, name)
-        for file, opening in zip(spread, openings, strict=True):
+        for file, opening in openings.items():
             spacing.add(opening, file.stat().st_size)
         spacing.judge()
-
-
-def _opening(file: Path, encoding: str, characters: int) -> str:
-    """Return at least so much of the file's text, or all of it. Blank parts are left out."""
-    opening = ""
-    with open_text(file, encoding) as stream:
-        for part in filter(str.strip, running_text(_parts(stream), file)):
-            opening += part
-            if len(opening) >= characters:
-                break
-    return opening
 
 
 def no_words(name: str) -> InputError:
@@ -99,60 +99,36 @@ def no_words(name: str) -> InputError:
     return InputError(f"{name} is empty: it holds no words. Give a file of running text.")
 
 
-def estimate_tokens(paths: Paths, encoding: str = "utf-8") -> int:
+def estimate_tokens(paths: Paths, encoding: str = "utf-8", language: str | None = None) -> int:
     """Guess the number of tokens from the files' sizes and the opening of a few of them."""
     sizes = {file: file.stat().st_size for file in corpus_files(paths)}
-    sampled = sorted(sizes, key=sizes.__getitem__)[-_SAMPLED_FILES:]
-    tokens, read = map(sum, zip(*(_sample(file, encoding) for file in sampled), strict=True))
+    tokens, read = 0.0, 0
+    for file in sorted(sizes, key=sizes.__getitem__)[-_SAMPLED_FILES:]:
+        opening, position = _opening(file, encoding, language, _SAMPLED_CHARACTERS)
+        counted = opening[:BLOCK_CHARACTERS]
+        tokens += len(_ROUGH_TOKEN.findall(as_shown(counted))) * len(opening) / max(len(counted), 1)
+        read += position
     return round(sum(sizes.values()) * tokens / max(read, 1))
 
 
-def _sample(file: Path, encoding: str) -> tuple[float, int]:
-    """Return about how many tokens an opening stretch of the file holds, and its size in bytes."""
-    with open_text(file, encoding) as stream:
-        opening = list(islice(_parts(stream), _PARTS_READ))
-        read = _bytes_read(stream)
-        unparsed = iter(opening)
-        tokens = parsed = 0
-        for text in running_text(chain(unparsed, _parts(stream)), file):
-            tokens += len(_ROUGH_TOKEN.findall(text))
-            parsed = len(opening) - length_hint(unparsed)
-            if parsed >= _PARTS_PARSED and tokens:
-                break
-    return tokens * sum(map(len, opening)) / max(sum(map(len, opening[:parsed])), 1), read
+def _openings(files: list[Path], encoding: str, language: str | None) -> dict[Path, str]:
+    spread = files[:: 1 + len(files) // _CHECKED_FILES]
+    return {file: _opening(file, encoding, language, ENOUGH_CHARACTERS // len(spread))[0] for file in spread}
 
 
-def read_blocks(paths: Paths, encoding: str, callback: Callback = ignore) -> Generator[str, None, None]:
-    """Yield the corpus as blocks of plain text, reporting progress in bytes of its files."""
-    paths = as_paths(paths)
-    files = corpus_files(paths)
-    sizes = [file.stat().st_size for file in files]
-    stage, done, total = f"Reading {corpus_name(path.name or path for path in paths)}", 0, sum(sizes)
-    callback(Progress(stage, 0, total))
-    for file, size in zip(files, sizes, strict=True):
-        with open_text(file, encoding) as stream, ThreadPoolExecutor(1) as reader:
-            for block in blocks_of(running_text(_parts_read_ahead(stream, reader), file), str(file)):
-                yield block
-                callback(Progress(stage, done + min(_bytes_read(stream), size), total))
-        done += size
-    callback(Progress(stage, total, total))
+def _opening(file: Path, encoding: str, language: str | None, characters: int) -> tuple[str, int]:
+    """Return at least so much of the file's text, or all of it, and the bytes that were read for it."""
 
+    def take(document: Document) -> Iterator[tuple[Piece, Document]]:
+        return zip(pieces_of(document.format, document.reading), repeat(document))
 
-def _parts(stream: IO[str]) -> Iterator[str]:
-    return iter(partial(stream.read, _SMALL_PART), "")
-
-
-def _parts_read_ahead(stream: IO[str], reader: ThreadPoolExecutor) -> Iterator[str]:
-    """Decompress the next parts while the caller works on this one: for xz, that is half of all the work."""
-    coming = deque(reader.submit(stream.read, BLOCK_CHARACTERS) for _ in range(_PARTS_AHEAD))
-    while part := coming.popleft().result():
-        coming.append(reader.submit(stream.read, BLOCK_CHARACTERS))
-        yield part
-
-
-def _bytes_read(stream: IO[str]) -> int:
-    """Return the position in the file itself, beneath any decompression."""
-    return os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+    parts, size = [], 0
+    with closing(read_documents(file, take, encoding, language)) as pieces:
+        for piece, document in pieces:
+            parts.append(piece if isinstance(piece, str) else piece())
+            if (size := size + len(parts[-1].strip())) >= characters:
+                return "".join(parts), document.position()
+    return "".join(parts) if size else "", file.stat().st_size
 
 
 def _visible_files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
@@ -162,8 +138,9 @@ def _visible_files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
         entries = sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check its permissions.") from error
+    texts = texts_among([entry.name for entry in entries])
     for entry in entries:
-        if entry.name.startswith(".") or entry.name.lower() in ("__macosx", "thumbs.db", "desktop.ini"):
+        if is_hidden(entry.name) or (entry.name not in texts and not entry.is_dir()):
             continue
         if entry.is_dir():
             yield from _visible_files(entry, above | {folder.resolve()})

@@ -1,11 +1,14 @@
 """Refusing text that has no spaces between its words, of which whole phrases would be taken for words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import regex
 
 from lexanchor.core.errors import InputError
+from lexanchor.core.languages import key_among
 from lexanchor.core.text_settings import TextSettings
+from lexanchor.text.segmenters import SEGMENTERS
 
 # So much is seen before a text that goes on is judged, since it may open with a quotation.
 ENOUGH_CHARACTERS = 1_000_000
@@ -26,7 +29,8 @@ class SpacingCheck:
 
     def __init__(self, text: TextSettings, name: str) -> None:
         self._name = name
-        self._harmless = regex.compile(_ONE_WORD + r"|\p{Han}+" * (text.tokenizer == "jieba"))
+        chosen = SEGMENTERS.get(text.tokenizer)
+        self._harmless = regex.compile(f"{_ONE_WORD}|{chosen.letters}+" if chosen else _ONE_WORD)
         self._seen = self._unspaced = 0.0
         self._example = ""
 
@@ -45,9 +49,21 @@ class SpacingCheck:
         if self._unspaced > _MOST_UNSPACED * self._seen:
             raise InputError(
                 f"{self._name} has no spaces between its words, as in {self._example[:30]!r}, so whole phrases would "
-                "be taken for words. For Chinese, pass --tokenizer jieba. For another language, put spaces between "
-                "the words with a segmenter first. If these passages are not in the text's language, remove them."
+                "be taken for words. Give the language's code, or --tokenizer jieba for Chinese, sudachi for Japanese "
+                "and icu for Thai, Lao, Khmer and Burmese. For another language, put spaces between the words with a "
+                "segmenter first. If these passages are not in the text's language, remove them."
             )
+
+
+def with_segmenter(text: TextSettings, sample: Callable[[], str]) -> TextSettings:
+    """Return the settings with the language's segmenter, unless the text has spaces between its words already."""
+    by_language = {language: name for name, each in SEGMENTERS.items() for language in each.languages}
+    if text.tokenizer != "regex" or not (language := key_among(text.language, by_language)):
+        return text
+    chosen = SEGMENTERS[by_language[language]]
+    runs = [len(run) for run in regex.findall(f"{chosen.letters}+", sample()) if not regex.fullmatch(_ONE_WORD, run)]
+    unspaced = sum(run for run in runs if run > chosen.longest_word)
+    return replace(text, tokenizer=by_language[language]) if unspaced > _MOST_UNSPACED * sum(runs) else text
 
 
 def spaced(blocks: Iterable[str], text: TextSettings, name: str) -> Iterator[str]:

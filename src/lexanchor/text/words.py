@@ -38,7 +38,11 @@ class WordTable:
 
     def encode(self, block: str) -> tuple[Tokens, NDArray[np.int32]]:
         """Return the tokens of a block and their word ids."""
-        tokens, new_forms = self._forms.scan(self._segment(block))
+        return self.number(self._segment(block))
+
+    def number(self, block: str) -> tuple[Tokens, NDArray[np.int32]]:
+        """Like `encode`, for a block that has been through the settings' segmenter."""
+        tokens, new_forms = self._forms.scan(block)
         if len(longest := max(new_forms, key=len, default="")) > MAX_TOKEN_CHARACTERS:
             raise token_too_long(self._name, longest)
         words = map(self._spell, new_forms)

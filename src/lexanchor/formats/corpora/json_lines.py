@@ -3,22 +3,24 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 from lexanchor.core.errors import InputError
-from lexanchor.formats.corpora.records import lines_of
+from lexanchor.formats.corpora.reading import Reading, lines_of
 from lexanchor.formats.corpora.wikiextractor import without_html
 
 OPENING = re.compile(r'\{\s*"[^"\n]*"\s*:')
+# Wikipedia's search index, in which a line of indexing data stands before each page.
+CIRRUS_OPENING = re.compile(r'\{\s*"index"\s*:\s*\{')
 _TEXT_FIELDS = ("text", "content")
 
 
-def read(parts: Iterator[str], path: Path) -> Iterator[str]:
+def read(reading: Reading) -> Iterator[str]:
     """Yield each record's text."""
-    return (_text(line, number, path) if line else "" for number, line in enumerate(lines_of(parts, path), 1))
+    return (_text(line, number, reading.name) for number, line in lines_of(reading) if line)
 
 
-def _text(line: str, number: int, path: Path) -> str:
+def _text(line: str, number: int, path: str) -> str:
     try:
         record = json.loads(line, strict=False)
     except RecursionError:
@@ -28,6 +30,8 @@ def _text(line: str, number: int, path: Path) -> str:
             f"{path}, line {number}: not valid JSON ({getattr(error, 'msg', error)}). "
             "JSON Lines holds one whole object on each line; check that the file is complete."
         ) from error
+    if isinstance(record, dict) and _is_no_article(record):
+        return ""
     field = next((name for name in _TEXT_FIELDS if name in record), None) if isinstance(record, dict) else None
     if field is None or not isinstance(record[field], str | None):
         raise InputError(f'{path}, line {number}: the record has no string named "text". Put the text in that field.')
@@ -35,3 +39,10 @@ def _text(line: str, number: int, path: Path) -> str:
     if {"id", "url", "title"} <= record.keys() and "curid=" in str(record["url"]):  # WikiExtractor's JSON
         return without_html(text.removeprefix(f"{record['title']}\n"))
     return text
+
+
+def _is_no_article(record: dict[str, Any]) -> bool:
+    """Say whether a record is a Cirrus dump's indexing data, or its page outside the articles or without text."""
+    if record.keys() == {"index"}:
+        return isinstance(record["index"], dict)
+    return {"namespace", "wiki"} <= record.keys() and (record["namespace"] != 0 or "text" not in record)

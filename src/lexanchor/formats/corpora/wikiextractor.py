@@ -3,18 +3,17 @@
 import html
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from lexanchor.formats.corpora.records import lines_of
+from lexanchor.formats.corpora.reading import Reading, lines_of
 
 OPENING = re.compile(r"<doc(\s[^<>=]*=.*)?>\s*$", re.MULTILINE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
 
 
-def read(parts: Iterator[str], path: Path) -> Iterator[str]:
+def read(reading: Reading) -> Iterator[str]:
     """Yield the documents' lines, less their titles."""
     opening_tag = ""
-    for line in lines_of(parts, path):
+    for _, line in lines_of(reading):
         if OPENING.match(line):
             opening_tag = line
         elif line:

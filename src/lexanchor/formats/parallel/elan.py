@@ -20,10 +20,10 @@ _REMEDY = " A tier's language is its Content Language in ELAN, or the end of its
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Pair]:
     """Yield the annotations that depend on one another, or that span the same time."""
     for document in elements(stream, reading.path, "ANNOTATION_DOCUMENT"):
-        yield from choose_sides(_units(document, _sentence_tiers(document, reading)), reading, _REMEDY)
+        yield from choose_sides(_units(document, sentence_tiers(document, reading)), reading, _REMEDY)
 
 
-def _sentence_tiers(document: Any, reading: Reading) -> list[tuple[Any, Version]]:
+def sentence_tiers(document: Any, reading: Reading) -> list[tuple[Any, Version]]:
     """Return the tiers that may be a side, parents before children and transcriptions before translations."""
     tiers = {tier.get("TIER_ID", ""): tier for tier in document.iterchildren("TIER")}
     subdividing = set(document.xpath("LINGUISTIC_TYPE[@CONSTRAINTS='Symbolic_Subdivision']/@LINGUISTIC_TYPE_ID"))

@@ -12,7 +12,12 @@ OPENING = rb"<interlinear-text\b"
 
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Pair]:
     """Yield the phrases that have a free translation."""
-    return choose_sides(map(_unit, elements(stream, reading.path, "phrase")), reading)
+    return choose_sides(units(stream, reading), reading)
+
+
+def units(stream: BinaryIO, reading: Reading) -> Iterator[Unit]:
+    """Yield each phrase's text in all its languages."""
+    return map(_unit, elements(stream, reading.path, "phrase"))
 
 
 def _unit(phrase: Any) -> Unit:

@@ -84,9 +84,9 @@ def _language(tag: str) -> Language | None:
 def _candidates(versions: Sequence[Version], reading: Reading) -> list[list[Version]]:
     """Return the versions that could be the source, and those that could be the target."""
     codes = reading.languages
-    sides = [_nearest(code, {version: version.language for version in versions}) for code in codes]
+    sides = [nearest(code, {version: version.language for version in versions}) for code in codes]
     sides = [
-        side or _nearest(code, {version: version.usually for version in versions if not version.language})
+        side or nearest(code, {version: version.usually for version in versions if not version.language})
         for code, side in zip(codes, sides, strict=True)
     ]
     if sides[0] and sides[0] == sides[1]:  # The codes name two varieties of a language, and this unit has one.
@@ -103,7 +103,8 @@ def _candidates(versions: Sequence[Version], reading: Reading) -> list[list[Vers
     return [[each for each in source if [each] != target], [each for each in target if [each] != source]]
 
 
-def _nearest(code: str | None, tags: dict[Version, str | None]) -> list[Version]:
+def nearest(code: str | None, tags: dict[Version, str | None]) -> list[Version]:
+    """Return the versions whose tag is nearest to the user's `code`, if any is of that language."""
     distances = {version: far for version, tag in tags.items() if (far := distance(code, tag))}
     return [version for version, far in distances.items() if far == min(distances.values())]
 

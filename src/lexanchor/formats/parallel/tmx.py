@@ -16,10 +16,11 @@ _CODES = frozenset(("bpt", "ept", "it", "ph", "ut"))
 
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Pair]:
     """Yield the translation units."""
-    return choose_sides(_units(stream, reading), reading)
+    return choose_sides(units(stream, reading), reading)
 
 
-def _units(stream: BinaryIO, reading: Reading) -> Iterator[Unit]:
+def units(stream: BinaryIO, reading: Reading) -> Iterator[Unit]:
+    """Yield each unit's text in all its languages."""
     original = None
     for element in elements(stream, reading.path, "header", "tu"):
         if element.tag.endswith("header"):

@@ -1,0 +1,66 @@
+"""Subtitles: SubRip, WebVTT, SubStation, MicroDVD and TTML."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from lexanchor.core.errors import InputError
+from lexanchor.formats.corpora.reading import Piece, Reading, whole_text
+
+_TIME = r"(?:[0-9]{1,2}:)?[0-9]{1,2}:[0-9]{1,2}[.,][0-9]{1,3}"
+_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
+_OPENINGS = {
+    "vtt": re.compile(r"WEBVTT\b"),
+    "srt": re.compile(rf"(?:[0-9]+[ \t]*\n)?[ \t]*{_TIME}[ \t]*-->"),
+    "ass": re.compile(r"(?i)\[Script Info\]"),
+    "microdvd": re.compile(r"\{[0-9]+\}\{[0-9]+\}"),
+    "ttml": re.compile(r"(?:<\?xml[^>]*>\s*)?<tt\s"),
+}
+_NO_CUE = re.compile(r"WEBVTT\b|NOTE\b|STYLE\b|REGION\b")
+_CUT_CUE = re.compile(r"[0-9]+\s*(?:\Z|\n[0-9]+(?::|\Z))")
+_MARKUP = re.compile(r"<[^<>\n]{1,200}>|\{[^{}\n]{0,200}\}")
+_SENTENCE_GOES_ON = re.compile(r"[\w,]\Z")
+
+
+def is_subtitles(opening: str) -> bool:
+    """Say whether a file opens as one of the formats does."""
+    return any(pattern.match(opening) for pattern in _OPENINGS.values())
+
+
+def read(reading: Reading) -> Iterator[Piece]:
+    """Yield what is said, without times, numbers and styles. A sentence that runs over several cues is one line."""
+    yield partial(_dialogue, whole_text(reading), reading.name)
+
+
+def _dialogue(content: str, name: str) -> str:
+    import pysubs2
+
+    kind = next((kind for kind, pattern in _OPENINGS.items() if pattern.match(content.lstrip())), "srt")
+    if kind in ("srt", "vtt"):
+        content, kind = _as_subrip(content, name), "srt"
+    try:
+        events = pysubs2.SSAFile.from_string(content, kind, fps=25)
+    except Exception as error:  # It passes on whatever its parsing raises.
+        raise InputError(f"{name} holds subtitles that cannot be read ({error}). Save them again as .srt.") from error
+    cues = (" ".join(event.plaintext.split()) for event in events if event.is_text)
+    return "".join(cue + (" " if _SENTENCE_GOES_ON.match(cue[-1:]) else "\n") for cue in cues)
+
+
+def _as_subrip(content: str, name: str) -> str:
+    """Keep only the cues' text. pysubs2 would take WebVTT's notes and labels, and a damaged time, for dialogue."""
+    cues: list[str] = []
+    at = 1
+    for block in re.split(r"(?<=\n)(?=[ \t]*\n)", content):
+        number, lines = at + len(block) - len(block.lstrip("\n")), block.strip().split("\n")
+        at += block.count("\n")
+        timings = [place for place, line in enumerate(lines) if "-->" in line]
+        if not all(_TIMING.match(lines[place]) for place in timings) or (not timings and _CUT_CUE.match(block.strip())):
+            raise InputError(
+                f"{name}, line {number}: expected a subtitle's times, as in 00:01:02,000 --> 00:01:04,500. "
+                "Mend them, or check that the file is complete."
+            )
+        if timings or not _NO_CUE.match(lines[0]):
+            labels = {place - 1 for place in timings if place == 1 or lines[place - 1].strip().isdigit()}
+            said = (line for place, line in enumerate(lines) if place not in labels and "-->" not in line)
+            cues.append(_MARKUP.sub("", re.sub(r"(?i)<br\s*/?>", " ", " ".join(said))))
+    return "".join(f"1\n00:00:00,000 --> 00:00:00,000\n{cue}\n\n" for cue in cues)
