@@ -154,7 +154,7 @@ def test_real_files(data, name, languages, headwords, pair):
     found = read_dictionary(path, case="keep", languages=languages)
     assert headwords[0] <= len(dict(found.pairs)) <= headwords[1]
     assert pair in found.pairs or (pair[1] is None and pair[0] in dict(found.pairs))
-    assert not found.marked and not any(re.search(r"[\\<>;]|\s\s", word) for each in found.pairs for word in each)
+    assert not found.marked and not any(re.search(r"[\\<>]|\s\s", word) for each in found.pairs for word in each)
     if name.endswith(".tei"):
         assert len(found) == path.read_text("utf-8").count("<quote>")
 

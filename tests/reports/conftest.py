@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -16,7 +17,7 @@ _QUIET_CHROMIUM = (
 def model_of():
     """Make a model in which each pair's words are nearest neighbours."""
 
-    def make(pairs, source_examples=None, target_examples=None, **fields):
+    def make(pairs, source_examples=None, target_examples=None, languages=("es", "en"), **fields):
         rng = np.random.default_rng(0)
         matrix = rng.standard_normal((len(pairs), 32))
         source, target = (
@@ -28,7 +29,7 @@ def model_of():
                 examples=examples or {},
             )
             for words, language, scale, examples in zip(
-                zip(*pairs, strict=True), ("es", "en"), (1000, 7), (source_examples, target_examples), strict=True
+                zip(*pairs, strict=True), languages, (1000, 7), (source_examples, target_examples), strict=True
             )
         )
         return Alignment(source, target, **fields)
@@ -38,31 +39,44 @@ def model_of():
 
 @pytest.fixture(scope="module")
 def browser():
+    """Chromium or, if LEXANCHOR_BROWSER is "firefox", the system's Firefox."""
     playwright = pytest.importorskip("playwright.sync_api")
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("put chromium on PATH to test the review page in a browser")
+    is_firefox = os.environ.get("LEXANCHOR_BROWSER") == "firefox"
+    names = ("firefox", "firefox-esr") if is_firefox else ("chromium", "chromium-browser", "google-chrome")
+    if (program := next(filter(None, map(shutil.which, names)), None)) is None:
+        pytest.skip(f"put {names[0]} on PATH to test the review page in a browser")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=_QUIET_CHROMIUM.split())
+        if is_firefox:
+            yield driver.firefox.launch(executable_path=program, channel="moz-firefox")
+        else:
+            yield driver.chromium.launch(executable_path=program, args=_QUIET_CHROMIUM.split())
 
 
 @pytest.fixture
 def open_report(browser, tmp_path):
     """Write a report and open it in a new tab. A script error, a dialog or a request for anything else fails."""
-    context = browser.new_context()
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    context.on("request", lambda request: request.url.startswith(tmp_path.as_uri()) or faults.append(request.url))
+    contexts, faults = [], []
 
-    def open_page(alignment, **options):
-        path = tmp_path / f"{len(context.pages)}.html"
+    def new_profile():
+        context = browser.new_context()
+        context.set_default_timeout(10_000)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        context.on("request", lambda request: request.url.startswith(tmp_path.as_uri()) or faults.append(request.url))
+        contexts.append(context)
+
+    def open_page(alignment, elsewhere=False, **options):
+        """`elsewhere` takes a browser that has stored nothing."""
+        if elsewhere or not contexts:
+            new_profile()
+        path = tmp_path / f"{len(contexts)}-{len(contexts[-1].pages)}.html"
         lexanchor.report(alignment, path, **options)
-        page = context.new_page()
+        page = contexts[-1].new_page()
         page.goto(path.as_uri())
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert faults == []

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from planted import planted_pair, true_dictionary
 
 import lexanchor
-from lexanchor import Dictionary, InputError, TextSettings, Vectors
+from lexanchor import Dictionary, InputError
 from lexanchor.core.transform import Multiply, Transform
 from lexanchor.evaluation.predictions import Prediction
 from lexanchor.recipes.rerank import fit_reranker
-from lexanchor.reports.highlights import find_examples
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.projection import project_pairs
 
@@ -39,7 +38,7 @@ def test_command_scores_a_gold_file_in_its_encoding(cli, model_of, tmp_path):
 
     assert cli(*arguments, "--encoding", "latin-1", "--headwords", 2, "-k", 4).status == 0
     assert "<code>p_at_1</code></th><td>75.00%" in page.read_text("utf-8")
-    assert [(word, len(found)) for word, _, found in embedded(page)["entries"]] == [("sun", 4), ("moon", 4)]
+    assert [(word, len(found)) for word, _, found, *_ in embedded(page)["entries"]] == [("sun", 4), ("moon", 4)]
     assert "--overwrite" in cli(*arguments).stderr
     assert cli(*arguments[:4], "--overwrite").status == 0
     assert "p_at_1" not in page.read_text("utf-8")
@@ -48,10 +47,10 @@ def test_command_scores_a_gold_file_in_its_encoding(cli, model_of, tmp_path):
 def test_a_reranker_adds_confidences_and_their_reliability(tmp_path):
     model = fit_reranker(lexanchor.map_vectors(*planted_pair(), "procrustes"))
     gold = true_dictionary(model.source, model.target, range(100, 400))
-    lexanchor.report(model, tmp_path / "page.html", gold=gold, headwords=50, k=1)
+    lexanchor.report(model, tmp_path / "page.html", gold=gold, headwords=50, k=1, entries="forms")
     error = lexanchor.evaluate(model, gold).calibration_error
     assert f"Expected calibration error {error:.3f}" in (tmp_path / "page.html").read_text("utf-8")
-    shown = [float(found[0][2]) for _, _, found in embedded(tmp_path / "page.html")["entries"]]
+    shown = [float(found[0][2]) for _, _, found, *_ in embedded(tmp_path / "page.html")["entries"]]
     expected = [entry.candidates[0].confidence for entry in lexanchor.build_lexicon(model, headwords=50)]
     assert shown == pytest.approx(expected, abs=1e-4)
 
@@ -75,30 +74,8 @@ def test_bad_input_writes_nothing(model_of, tmp_path, name, options, message):
 def test_any_word_survives_embedding(model_of, tmp_path_factory, endings):
     words = [f"w{number}{ending}" for number, ending in enumerate(["", *endings])]
     page = tmp_path_factory.mktemp("page") / "page.html"
-    lexanchor.report(model_of([(word, f"t{word}") for word in words]), page, k=1)
+    lexanchor.report(model_of([(word, f"t{word}") for word in words]), page, k=1, entries="forms")
     assert [entry[0] for entry in embedded(page)["entries"]] == words
-
-
-@pytest.mark.parametrize(
-    ("text", "word", "sentence", "marked"),
-    [
-        (TextSettings(), "el", "Del hotel sale EL tren.", "Del hotel sale [EL] tren."),
-        (TextSettings(case="keep"), "sie", "Sie sieht sie.", "Sie sieht [sie]."),
-        (TextSettings(), "río", "İ ri\u0301o", "İ [ri\u0301o]"),
-        (TextSettings(word_chars="-"), "no", "No-one said no.", "No-one said [no]."),
-        (TextSettings(split_sentences=True), "two", "It is one. It is two.", "It is one. It is [two]."),
-        (TextSettings("en", lemmatizer="simplemma"), "mouse", "Two mice ran.", "Two [mice] ran."),
-        (TextSettings("en", tokenizer="moses"), "then", "Well, it's so; then.", "Well, it's so; [then]."),
-        (TextSettings("zh", tokenizer="jieba", chinese="simplified"), "语言", "我們學習語言。", "我們學習[語言]。"),
-        (TextSettings(), "absent", "Not\nhere.", "[]Not here."),
-    ],
-)
-def test_words_are_found_as_the_corpus_was_read(text, word, sentence, marked, monkeypatch):
-    monkeypatch.setattr("lexanchor.reports.highlights._BATCH", 2)
-    vectors = Vectors([word, "bare"], np.eye(2), text=text, examples={word: (sentence,) * 3})
-    found = find_examples(vectors, ["bare", word])
-    assert list(found) == [word]
-    assert [f"{line[:start]}[{line[start:end]}]{line[end:]}" for line, start, end in found[word]] == [marked] * 3
 
 
 def test_restarts_are_marked():
@@ -152,7 +129,4 @@ def test_a_corpus_gives_examples_to_a_model_that_has_none(cli, model_of, tmp_pat
     (tmp_path / "es.txt").write_text("Hoy el río baja muy lleno.\n", "latin-1")
     options = ("--src-corpus", tmp_path / "es.txt", "--encoding", "latin-1", "--reverse")
     assert cli("report", tmp_path / "model", "-o", tmp_path / "page.html", *options).status == 0
-    assert [side["sentences"] for side in embedded(tmp_path / "page.html")["sides"]] == [
-        [],
-        ["Hoy el río baja muy lleno."],
-    ]
+    assert "Hoy el río baja muy lleno." in embedded(tmp_path / "page.html")["texts"]

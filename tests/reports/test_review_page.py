@@ -26,6 +26,7 @@ AWKWARD = [
     ("null", "1990"),
 ]
 MANY = [(f"palabra{number}", f"word{number}") for number in range(45)]
+LEMMAS = [("casas", "houses"), ("casa", "house"), ("madrid", "madrid"), ("7", "7"), ("río", "river")]
 
 
 def headwords(page):
@@ -80,7 +81,7 @@ def test_search_ignores_case_and_accents_on_either_side(open_report, model_of):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_awkward_words_stay_text_and_export_as_the_lexicon_file(open_report, model_of, tmp_path, reverse):
     model = model_of(AWKWARD)
-    page = open_report(model, k=2, reverse=reverse)
+    page = open_report(model, k=2, reverse=reverse, entries="forms")
     entries = lexanchor.build_lexicon(model, k=2, reverse=reverse)
     assert headwords(page) == [entry.word for entry in entries]
     assert page.locator("li .word").all_text_contents() == [each.word for one in entries for each in one.candidates]
@@ -193,7 +194,7 @@ def test_examples_are_text_with_the_word_marked(open_report, model_of):
     assert page.locator("mark").all_text_contents() == ["Río", "سلام"]
     directions = page.locator(".examples p").evaluate_all("all => all.map(one => getComputedStyle(one).direction)")
     assert directions == ["ltr", "rtl"]
-    assert page.locator(".count").all_text_contents() == ["1,000 occurrences", "7 occurrences"]
+    assert page.locator(".count").all_text_contents() == ["1,000 occurrences"]
     page.uncheck("#show-examples")
     assert page.locator("mark").first.is_hidden()
 
@@ -228,3 +229,163 @@ def test_capitals_notes_and_a_failure_pass_through_the_page(open_report, model_o
     review = lexanchor.read_dictionary(path, case="keep")
     assert (review.pairs, review.notes) == (verdicts.accepted, verdicts.notes)
     assert path.read_text("utf-8").count("failed to align") == len(PAIRS)
+
+
+def load(page, path):
+    page.set_input_files("#file", path)
+    page.locator("#notice", has_text=path.name).wait_for()
+    return page.inner_text("#notice")
+
+
+def type_in(page, label, text, keys="Enter"):
+    page.get_by_label(label, exact=True).fill(text)
+    press(page, keys)
+
+
+def test_an_entry_has_its_forms_capitals_reasons_and_a_translated_example(open_report, model_of, tmp_path):
+    translated = {"Dos casas en Madrid son suyas.": ["Two houses in Madrid are hers."]}
+    page = open_report(model_of(LEMMAS, translated=translated, diagnosis=lexanchor.Diagnosis("weak", 31)), k=1)
+    assert page.inner_text("h1") == "Spanish → English"
+    assert "about 3 in 10 common words. Most are wrong" in page.inner_text("#expectation")
+    assert headwords(page) == ["casa", "Madrid", "río"]
+    card = page.locator("article").first
+    assert card.locator(".forms").inner_text() == "casas (5,000), casa (4,000)"
+    assert card.locator("mark").all_text_contents() == ["casas", "houses"]
+    assert card.locator(".why").inner_text() == "used in similar contexts"
+    assert page.locator(".name:visible").count() == 1
+    assert search(page, "casas") == ["casa"]
+    search(page, "madrid")
+    press(page, "Enter a")
+    assert exported(page, tmp_path).pairs == [("Madrid", "Madrid")]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_work_moves_to_another_browser(open_report, model_of, tmp_path, reverse):
+    model = model_of(AWKWARD)
+    page = open_report(model, k=2, entries="forms")
+    press(page, "c" + " a ArrowDown r ArrowRight" * (len(AWKWARD) - 1))
+    type_in(page, "Note on =1+1", 'ask "Ana"')
+    type_in(page, "A missing headword", "Nueva Palabra")
+    page.keyboard.type("New word\n")
+    path = export(page, tmp_path)
+    assert re.fullmatch(r"es-en\.reviewed\.\d{4}-\d\d-\d\d-\d{6}\.tsv", path.name)
+    review = lexanchor.read_dictionary(path, case="keep")
+    assert ("Nueva Palabra", "New word") in review.pairs
+    assert review.notes[AWKWARD[0][0], ""] == {"headword_closed": "yes"}
+    assert review.notes["=1+1", ""] == {"headword_note": 'ask "Ana"'}
+
+    other = open_report(model, elsewhere=True, k=1, entries="forms", reverse=reverse)
+    assert "differs" not in load(other, path)
+    assert other.inner_text("#unexported") == ""
+    other.reload()
+    again = exported(other, tmp_path)
+    assert (set(again.pairs), set(again.rejected)) == (set(review.pairs), set(review.rejected))
+    assert {pair: cells for pair, cells in again.notes.items() if cells} == {
+        pair: cells for pair, cells in review.notes.items() if cells
+    }
+
+
+def test_loading_overwrites_nothing_unasked_and_a_bad_file_changes_nothing(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS), k=1)
+    press(page, "r")
+    rows = "source\ttarget\treview\r\nel\tthe\taccept\r\nRío\triver\tYes\r\n"
+    for name, text in (("bad.tsv", f"{rows}té\tcafé\tmaybe"), ("other.tsv", "<html>"), ("good.tsv", rows)):
+        assert pressed(page) == ["reject the for el"]
+        (tmp_path / name).write_text(text, "utf-8-sig")
+        assert ("was not loaded" in load(page, tmp_path / name)) == (name != "good.tsv")
+    assert pressed(page) == ["reject the for el", "accept river for río"]
+    page.click("#overrule")
+    assert pressed(page) == ["accept the for el", "accept river for río"]
+
+
+def test_marks_and_files_of_the_first_release_still_open(open_report, model_of, tmp_path):
+    """The key is the one that that release gave this model."""
+    page = open_report(model_of(LEMMAS), k=1)
+    for pair, verdict in (
+        ('["casas","houses"]', "accept"),
+        ('["madrid","madrid"]', "reject"),
+        ('["río","Ebro"]', "accept"),
+    ):
+        page.evaluate("([key, value]) => localStorage.setItem(key, value)", [f"lexanchor:95c98a025ef3:{pair}", verdict])
+    page.reload()
+    assert page.inner_text("#unexported") == "3 changes not exported"
+    (path := tmp_path / "es-en.reviewed.tsv").write_text(
+        "source\ttarget\trank\tscore\tconfidence\tsource_count\ttarget_count\treview\n"
+        "casa\thouse\t1\t1.4\t\t4000\t28\taccept\n7\t7\t1\t1.5\t\t2000\t14\t\n"
+    )
+    load(page, path)
+    review = lexanchor.read_dictionary(export(page, tmp_path))
+    assert set(review.pairs) == {("casa", "house"), ("casas", "houses"), ("río", "ebro")}
+    assert review.rejected == [("madrid", "madrid")]
+
+
+def test_a_typed_translation_is_edited_and_removed(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS, verdicts=Verdicts([("té", "tee")], kept=True)), k=1)
+    for text in ("Stream", "brok"):
+        type_in(page, "Another translation of río", text)
+    button(page, "edit", "río", "brok").click()
+    press(page, "End Backspace o k Enter")
+    button(page, "remove", "té", "tee").click()
+    assert exported(page, tmp_path) == Dictionary([("río", "Stream"), ("río", "brook")], [("té", "tee")])
+    button(page, "remove", "río", "Stream").click()
+    page.reload()
+    assert "Stream" not in page.inner_text("#cards")
+
+
+def test_half_typed_text_place_and_filters_outlast_a_search_and_a_reload(open_report, model_of):
+    page = open_report(model_of(MANY), k=1)
+    page.select_option("#state", "unreviewed")
+    page.click("#next")
+    type_in(page, "Another translation of palabra25", "half", "Escape")
+    assert search(page, "palabra3")[0] == "palabra3"
+    assert search(page, "")[0] == "palabra20"
+    button(page, "accept", "palabra24", "word24").click()
+    page.reload()
+    assert page.input_value("#state") == "unreviewed"
+    assert page.get_by_label("Another translation of palabra25").input_value() == "half"
+    press(page, "r")
+    assert pressed(page) == ["reject word25 for palabra25"]
+
+
+def test_progress_counts_headwords_and_what_is_not_exported(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS), k=2)
+    press(page, "a ArrowDown r ArrowRight c")
+    assert page.inner_text("#reviewed") == "2 of 6 headwords reviewed"
+    assert page.inner_text("#unexported") == "3 changes not exported"
+    export(page, tmp_path)
+    page.reload()
+    assert page.inner_text("#unexported") == ""
+    button(page, "accept", "el", "the").click()
+    assert page.inner_text("#unexported") == "1 change not exported"
+
+
+def test_notes_alone_are_exported_without_any_guess(open_report, model_of, tmp_path):
+    page = open_report(model_of(PAIRS))
+    press(page, "n h m Enter")
+    type_in(page, "A missing headword", "Ebro")
+    review = exported(page, tmp_path)
+    assert (review.pairs, review.notes) == ([], {("el", ""): {"headword_note": "hm"}, ("Ebro", ""): {}})
+    page.get_by_label("remove Ebro").click()
+    assert len(headwords(page)) == len(PAIRS)
+
+
+def test_a_double_click_or_a_held_key_keeps_its_mark(open_report, model_of):
+    page = open_report(model_of(PAIRS), k=1)
+    for _ in range(2):
+        page.keyboard.down("a")
+    page.keyboard.up("a")
+    button(page, "reject", "río", "river").dblclick()
+    assert pressed(page) == ["accept the for el", "reject river for río"]
+
+
+def test_a_narrow_dark_right_to_left_page(open_report, model_of):
+    page = open_report(model_of([("كتاب", "book"), ("ماء", "water" * 12)], languages=("ar", "qaa-x-mine")))
+    page.set_viewport_size({"width": 390, "height": 800})
+    type_in(page, "Another translation of كتاب", "volume")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.inner_text("h1") == "Arabic → qaa-x-mine"
+    head, word = (page.locator(each).first.bounding_box() for each in (".head", "h3 .word"))
+    assert word["x"] > head["x"] + head["width"] / 2
+    page.select_option("#theme", "dark")
+    page.reload()
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(18, 22, 27)"

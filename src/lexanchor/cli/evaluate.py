@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option, echo
 
 import lexanchor
 from lexanchor.cli import models, options
+from lexanchor.cli.columns import Columns, picked
 
 _MEANINGS = {
     "p_at_1": "of covered words are right",
@@ -64,12 +65,14 @@ def evaluate(
     tgt_lang: models.TargetLanguage = None,
     max_vocab: models.MaxVocab = None,
     encoding: options.Encoding = "utf-8",
+    columns: Columns = None,
     dictionary_encoding: options.DictionaryEncoding = None,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
     """Score a model, two aligned vector files or ranked lists against a gold dictionary."""
     from lexanchor.evaluation.ranked_lists import as_ranked_lists, holds_lists
+    from lexanchor.formats.dictionaries.files import as_dictionary
     from lexanchor.formats.tables.files import check_table_output
 
     *targets, gold = files
@@ -77,14 +80,19 @@ def evaluate(
         raise BadParameter("Give a model, ranked lists or two vector files, and then one gold dictionary.")
     if predictions is not None:
         check_table_output(predictions, overwrite)
-    pairs = lexanchor.read_dictionary(gold, encoding=dictionary_encoding or encoding, case="keep")
     listed = not targets and holds_lists(model)
     if listed and max_vocab:
         raise BadParameter("--max-vocab is for vector files, not for ranked lists.")
+    system: Any
+    if listed:
+        system, languages = as_ranked_lists(model, encoding), (src_lang, tgt_lang)
+    else:
+        system = models.open_model(model, next(iter(targets), None), src_lang, tgt_lang, max_vocab, encoding)
+        languages = system.languages(reverse)
+    encoding = dictionary_encoding or encoding
+    pairs = as_dictionary(picked(columns, encoding, gold)[0], encoding, languages)
     evaluation = lexanchor.evaluate(
-        as_ranked_lists(model, encoding)
-        if listed
-        else models.open_model(model, next(iter(targets), None), src_lang, tgt_lang, max_vocab, encoding),
+        system,
         pairs,
         protocol=protocol,
         language=tgt_lang if listed else None,

@@ -8,6 +8,7 @@ from typer import Argument, BadParameter, Option
 
 import lexanchor
 from lexanchor.cli import options
+from lexanchor.cli.columns import Columns, picked
 from lexanchor.cli.console import progress_display, stderr
 from lexanchor.core.alignment import DEFAULT_SEARCH_VOCAB
 from lexanchor.core.events import Note
@@ -79,6 +80,7 @@ def map(
     encoding: options.Encoding = "utf-8",
     src_encoding: options.SourceEncoding = None,
     tgt_encoding: options.TargetEncoding = None,
+    columns: Columns = None,
     dictionary_encoding: options.DictionaryEncoding = None,
     ignore_header_count: IgnoreHeaderCount = False,
     skip_undecodable: SkipUndecodable = False,
@@ -94,15 +96,16 @@ def map(
             raise BadParameter("--encoder needs --method encoder. To add it to a map, use lexanchor rerank.")
         settings["model"] = encoder
     check_output(output, overwrite, folder=True)
+    seeds, gold = picked(columns, dictionary_encoding or encoding, dictionary, validation)
     with progress_display() as callback:
         alignment = lexanchor.map_vectors(
             source,
             target,
             method,
             init=init,
-            dictionary=dictionary or None,
+            dictionary=seeds,
             self_learning=self_learning,
-            validation=validation,
+            validation=gold,
             settings=settings,
             src_lang=src_lang,
             tgt_lang=tgt_lang,

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 import lexanchor
-from lexanchor.cli import options
+from lexanchor.cli import entry_options, options
+from lexanchor.cli.columns import Columns, picked
 from lexanchor.cli.console import progress_display, stderr
 from lexanchor.formats.folders.models import load_model
 
@@ -18,13 +19,18 @@ def report(
         Path | None,
         Option("--gold", metavar="GOLD", help="A dictionary to score against, the language translated from first."),
     ] = None,
-    headwords: Annotated[int, Option(min=1, help="How many of the most frequent words to list.")] = 5000,
+    columns: Columns = None,
+    headwords: Annotated[int, Option(min=1, help="How many headwords to list.")] = 5000,
     k: options.CandidateCount = 3,
     reverse: options.Reverse = False,
-    src_corpus: Annotated[
-        Path | None, Option(help="Text for the source's examples, if the model was mapped or trained elsewhere.")
-    ] = None,
-    tgt_corpus: Annotated[Path | None, Option(help="The same for the target.")] = None,
+    entries: entry_options.Entries = "lemmas",
+    words: entry_options.Words = None,
+    order: entry_options.Order = None,
+    reference: entry_options.Reference = None,
+    lemmatizer: options.LemmatizerName = None,
+    headword_lemmatizer: entry_options.HeadwordLemmatizer = None,
+    src_corpus: entry_options.SourceCorpus = None,
+    tgt_corpus: entry_options.TargetCorpus = None,
     encoding: options.Encoding = "utf-8",
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -34,10 +40,16 @@ def report(
         lexanchor.report(
             alignment,
             output,
-            gold=gold,
+            gold=picked(columns, encoding, gold)[0],
             headwords=headwords,
             k=k,
+            entries=entries,
+            words=words,
+            order=order,
+            reference=reference,
             reverse=reverse,
+            lemmatizer=lemmatizer,
+            headword_lemmatizer=headword_lemmatizer,
             src_corpus=src_corpus,
             tgt_corpus=tgt_corpus,
             encoding=encoding,

@@ -7,6 +7,7 @@ from typer import Option
 
 import lexanchor
 from lexanchor.cli import models, options
+from lexanchor.cli.columns import Columns, picked
 from lexanchor.cli.console import print_diagnosis, progress_display, stderr
 from lexanchor.cli.pairs import in_pairs
 from lexanchor.formats.outputs import check_output
@@ -25,6 +26,7 @@ def rerank(
     tgt_lang: models.TargetLanguage = None,
     max_vocab: models.MaxVocab = None,
     encoding: options.Encoding = "utf-8",
+    columns: Columns = None,
     dictionary_encoding: options.DictionaryEncoding = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
@@ -38,7 +40,7 @@ def rerank(
             parallel=parallel,
             parallel_pairs=in_pairs(parallel_pairs),
             encoder=encoder,
-            dictionary=dictionaries or None,
+            dictionary=picked(columns, dictionary_encoding or encoding, dictionaries)[0],
             keep_dictionary=keep_dictionary,
             encoding=encoding,
             dictionary_encoding=dictionary_encoding,

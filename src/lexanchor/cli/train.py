@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import lexanchor
 from lexanchor.cli import options
+from lexanchor.cli.columns import Columns
 from lexanchor.cli.console import print_diagnosis, progress_display, resume_hint, stderr
 from lexanchor.cli.pairs import in_pairs
 from lexanchor.recipes.table import DEFAULT_RECIPE
@@ -60,6 +61,7 @@ def train(
     encoding: options.Encoding = "utf-8",
     src_encoding: options.SourceEncoding = None,
     tgt_encoding: options.TargetEncoding = None,
+    columns: Columns = None,
     dictionary_encoding: options.DictionaryEncoding = None,
     dim: options.Dim = None,
     window: options.Window = None,
@@ -117,9 +119,9 @@ def train(
             src_encoding=src_encoding,
             tgt_encoding=tgt_encoding,
             dictionary_encoding=dictionary_encoding,
-            dictionary=dictionaries or None,
+            dictionary=seeds,
             keep_dictionary=keep_dictionary,
-            monitor=monitor,
+            monitor=gold,
             output=output,
             overwrite=overwrite,
             resume=resume,

@@ -80,6 +80,8 @@ class Alignment:
         settings: JSON values: the settings of the run.
         inputs: JSON values: fingerprints of the input files.
         history: JSON values: one record for each step of self-learning.
+        capitals: For each side, word to its usual spelling if that has capitals; empty if they were not noted.
+        translated: Sentences of the parallel text, each to its translation, for examples.
         spaces: Search spaces that are computed already, by what they were computed from.
     """
 
@@ -100,6 +102,8 @@ class Alignment:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     history: Sequence[Mapping[str, Any]] = ()
     spaces: Mapping[Basis, SearchSpace] = field(default_factory=dict)
+    capitals: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {})
+    translated: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         sides = f"{len(self.source)} source and {len(self.target)} target words"
@@ -136,6 +140,11 @@ class Alignment:
     def sides(self, reverse: bool = False) -> tuple[Vectors, Vectors]:
         """Return the vectors translated from, and those translated into."""
         return (self.target, self.source) if reverse else (self.source, self.target)
+
+    def languages(self, reverse: bool = False) -> tuple[str | None, str | None]:
+        """Return the language codes of `sides`, in the same order."""
+        first, second = self.sides(reverse)
+        return first.text.language, second.text.language
 
     def transforms(self, reverse: bool = False) -> tuple[Transform, Transform]:
         """Return the transforms of `sides`, in the same order."""

@@ -18,6 +18,7 @@ from lexanchor.evaluation.predictions import Prediction, Protocol, Run, write_ru
 from lexanchor.evaluation.ranked_lists import as_ranked_lists, holds_lists
 from lexanchor.evaluation.systems import DEPTH, Answer, Lists, Model, Options
 from lexanchor.formats.dictionaries.files import DictionaryLike, as_dictionary
+from lexanchor.formats.dictionaries.reading import Languages
 from lexanchor.lexicon.translate import resolve_retrieval
 from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.text.lemmatizers import lemmatizer_name
@@ -120,16 +121,17 @@ def evaluate(
     options = Options(no_identical, lemmatize_output, lemmatizer)
     check_protocol(protocol, options)
     by_pair = protocol == "xling"
-    pairs = _gold_pairs(gold, no_identical)
     system: Model | Lists
     if holds_lists(alignment):
         if reverse or retrieval:
             raise InputError("Ranked lists have one direction and one order. Leave out --reverse and --retrieval.")
+        pairs = _gold_pairs(gold, no_identical, (None, language))
         system = Lists(as_ranked_lists(alignment), pairs, language, options)
     else:
         if language:
             raise InputError("language is for ranked lists. A model has its own, and from_aligned takes tgt_lang.")
         model = as_model(alignment, otherwise="Ranked lists are a dict of word to candidates, a file or a DataFrame.")
+        pairs = _gold_pairs(gold, no_identical, model.languages(reverse))
         system = Model(model, reverse, resolve_retrieval(model, retrieval or ("cosine" if by_pair else None)), options)
     words = group_gold(pairs, system.source, system.target, by_pair)
     _check_coverage(words, pairs, system)
@@ -176,8 +178,8 @@ def check_protocol(protocol: Protocol, options: Options) -> None:
         raise InputError("--lemmatizer has no effect without --lemmatize-output. Add that option.")
 
 
-def _gold_pairs(gold: DictionaryLike, no_identical: bool) -> Sequence[Pair]:
-    pairs = as_dictionary(gold).pairs
+def _gold_pairs(gold: DictionaryLike, no_identical: bool, languages: Languages) -> Sequence[Pair]:
+    pairs = as_dictionary(gold, languages=languages).pairs
     if not pairs:
         raise InputError("The gold dictionary has no pairs. Give one with a word and its translation on each line.")
     if no_identical and not (pairs := without_self_translations(pairs)):

@@ -24,8 +24,14 @@ def lemmatize_test(job: Job, test: str, reverse: bool, train: str | None = None,
         word_normalizer(replace(sides[f"{side}_text"], lemmatizer=sides[f"{side}_lemmatizer"]))
         for side in ("source", "target")
     )
-    seeded = {source(pair[reverse]) for pair in as_dictionary(train).pairs}
-    pairs = dict.fromkeys((source(left), target(right)) for left, right in as_dictionary(test).pairs)
+    languages = sides["source_text"].language, sides["target_text"].language
+    seeded = {
+        source(pair[reverse])
+        for pair in as_dictionary(train, languages=languages[::-1] if reverse else languages).pairs
+    }
+    pairs = dict.fromkeys(
+        (source(left), target(right)) for left, right in as_dictionary(test, languages=languages).pairs
+    )
     # A lemma that a second pass would change could merge with another, and the systems' word lists would differ.
     kept = [(s, t) for s, t in pairs if s not in seeded and (source(s), target(t)) == (s, t)]
     write_seed(job.work / PAIRS, Dictionary(kept))

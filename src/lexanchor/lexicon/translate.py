@@ -69,7 +69,8 @@ class _Search:
             rankings = rank(self.alignment, np.array([*asked.values()]), depth, self.reverse, self.retrieval)
             for (word, row), ranking in zip(asked.items(), rankings, strict=True):
                 chosen[word] = self.choose(word, ranking, queries.words[row])
-            asked = {word: row for word, row in asked.items() if len(chosen[word]) < self.k and depth < searchable}
+            short = (word for word in asked if len(chosen[word]) < self.k and not self.verdicts.is_closed(word))
+            asked = {word: asked[word] for word in short if depth < searchable}
             depth = min(4 * depth, searchable)
         return chosen
 
@@ -80,6 +81,8 @@ class _Search:
         if via is not None and via != word:
             more_kept, more_rejected = self.verdicts.on(via)
             kept, rejected = [form for form in more_kept if form not in rejected], rejected + more_rejected
+        if self.verdicts.is_closed(word) or self.verdicts.is_closed(via or word):
+            ranking = []
         ranked = [(targets.words[column], score, confidence) for column, score, confidence in ranking]
         lemmatize, settled, barred = self.lemmatize or str, set(kept), set(rejected)
         if self.lemmatize and (kept or rejected):
@@ -143,7 +146,8 @@ def translate(
 ) -> list[Entry]:
     """Return an entry for each word, in order. An unknown word's entry says so, and may have no candidates.
 
-    The model's kept pairs come first, and its rejected ones are left out. A failed model brings a warning.
+    The model's kept pairs come first, and its rejected ones are left out. A closed word has no others.
+    A failed model brings a warning.
 
     Args:
         alignment: The model, its folder, or a pair of aligned vectors.

@@ -26,11 +26,18 @@ def with_verdicts(alignment: Alignment, new: Verdicts) -> Alignment:
     before = _entries(alignment)
     now = _entries(replace(alignment, verdicts=replace(new, accepted=[*old.accepted, *new.accepted])))
     ruled = {now[pair] for pair in (*new.accepted, *new.rejected)}
+    renewed = merge_notes((now[pair], cells) for pair, cells in new.notes.items())
     accepted, rejected = (
         [*(pair for pair in earlier if before[pair] not in ruled), *later]
         for earlier, later in ((old.accepted, new.accepted), (old.rejected, new.rejected))
     )
-    notes = {**old.notes, **{pair: {**old.notes.get(pair, {}), **cells} for pair, cells in new.notes.items()}}
+    notes = {pair: dict(cells) for pair, cells in old.notes.items()}
+    for pair in notes:  # however its capitals were written then
+        for name in renewed.get(before[pair], ()):
+            notes[pair].pop(name, None)
+    for pair, cells in new.notes.items():
+        notes.setdefault(pair, {}).update(cells)
+    notes = {pair: cells for pair, cells in notes.items() if cells or pair in new.notes or not old.notes[pair]}
     return replace(alignment, verdicts=Verdicts(accepted, rejected, old.kept or new.kept, notes))
 
 
@@ -68,39 +75,47 @@ def _entries(alignment: Alignment) -> dict[Pair, Pair]:
         return {}
     source, target = (WordFinder(side).entry for side in alignment.sides())
     spell_source, spell_target = (spelling_normalizer(side.text) for side in alignment.sides())
-    entries = {pair: (source(pair[0]), target(pair[1])) for pair in pairs}
+    entries = {pair: (pair[0] and source(pair[0]), pair[1] and target(pair[1])) for pair in pairs}
     accepted = {entries[pair] for pair in verdicts.accepted}
     written = {(spell_source(word), spell_target(translation)) for word, translation in verdicts.accepted}
     for pair in verdicts.rejected:
         entry, spelled = entries[pair], (spell_source(pair[0]), spell_target(pair[1]))
         # On a lemmatised side, rejecting "dogs" must not undo accepting "dog". That rejection stays as it was written.
-        if entry in accepted and spelled not in written and not _same_letters(entry, spelled):
+        if entry in accepted and spelled not in written and not all(map(_same_letters, entry, spelled)):
             entries[pair] = spelled
     return entries
 
 
 def _with_capitals(entry: Pair, written: Pair) -> Pair:
     source, target = (
-        hers if hers != hers.lower() == word.lower() else word for word, hers in zip(entry, written, strict=True)
+        hers if hers != hers.lower() and _same_letters(hers, word) else word
+        for word, hers in zip(entry, written, strict=True)
     )
     return source, target
 
 
-def _same_letters(pair: Pair, other: Pair) -> bool:
-    return list(map(str.lower, pair)) == list(map(str.lower, other))
+def _same_letters(word: str, other: str) -> bool:
+    # By way of capitals, so that I is ı and İ is i, whichever the language.
+    return word.upper().replace("İ", "I") == other.upper().replace("İ", "I") or word.lower() == other.lower()
 
 
 class VerdictsByWord:
-    """A model's kept and rejected pairs in one direction, by word."""
+    """A model's kept and rejected pairs and its closed headwords in one direction, by word."""
 
     def __init__(self, alignment: Alignment, reverse: bool) -> None:
         reviewed = reviewed_pairs(alignment)
         reviewed = reviewed.reversed() if reverse else reviewed
         self._queries = WordFinder(alignment.sides(reverse)[0])
+        self._closed = set(map(self._queries.entry, alignment.verdicts.closed(reverse)))
         self._by_word: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for place, pairs in enumerate((reviewed.pairs if alignment.verdicts.kept else [], reviewed.rejected)):
+        kept = [pair for pair in reviewed.pairs if alignment.verdicts.kept or pair[0] in self._closed]
+        for place, pairs in enumerate((kept, reviewed.rejected)):
             for word, translation in pairs:
                 self._by_word[word][place].append(translation)
+
+    def is_closed(self, word: str) -> bool:
+        """Whether a word's kept translations are all that it has."""
+        return bool(self._closed) and self._queries.entry(word) in self._closed
 
     def on(self, word: str) -> tuple[list[str], list[str]]:
         """Return a word's kept translations, and its rejected ones."""

@@ -1,7 +1,7 @@
 """The evidence that a user gives `train` or `fit_reranker`, from her arguments to prepared kinds."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -48,6 +48,7 @@ class GivenEvidence:
         if encoder is not None and not (_is_path(encoder) and os.fspath(encoder)):
             raise InputError("encoder takes the name or the folder of a sentence-transformers model.")
         check_evidence(own)
+        self.quotes: Mapping[str, Sequence[str]] = {}  # from the parallel text, once it is read
         self._encoder = None if encoder is None else Encoder(os.fspath(encoder))
         self._evidence = [*filter(None, [self._encoder]), *own]
 
@@ -80,6 +81,7 @@ class GivenEvidence:
         if not self.has_parallel:
             return None
         text = read_parallel(self._files, self._pairs, texts[0], texts[1], self._encoding, run, sides)
+        self.quotes = text.quotes
         check_parallel(text, sides[0], sides[1], run)
         run.callback(Note(f"The parallel text has {len(text):,} sentence pairs."))
         names = [Path(path).name for path in (*self._files, *(pair[0] for pair in self._pairs))]

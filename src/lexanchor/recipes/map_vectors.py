@@ -108,10 +108,13 @@ def map_vectors(
     plan = make_plan(method, init, has_dictionary, self_learning, settings)
     _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, device)
     run = start_run(threads, device, seed, callback)
-    given, verdicts = read_guidance(dictionary, encoding=dictionary_encoding or encoding)
-    gold = as_dictionary(validation, dictionary_encoding or encoding)
-
     sides = [side if isinstance(side, str | os.PathLike) else as_vectors(side) for side in (source, target)]
+    first, second = (
+        code or (side.text.language if isinstance(side, Vectors) else None)
+        for code, side in zip((src_lang, tgt_lang), sides, strict=True)
+    )
+    given, verdicts = read_guidance(dictionary, False, dictionary_encoding or encoding, (first, second))
+    gold = as_dictionary(validation, dictionary_encoding or encoding, (first, second))
 
     def read(side: Literal[0, 1], words: int | None) -> Vectors:
         vectors = as_vectors(

@@ -23,6 +23,7 @@ from lexanchor.formats.dictionaries.files import DictionaryLike, read_guidance
 from lexanchor.formats.parallel.files import FilePair
 from lexanchor.kernels.cuda.checks import check_device
 from lexanchor.lexicon.changes import describe_changes
+from lexanchor.lexicon.usage import with_translated
 from lexanchor.lexicon.verdicts import with_verdicts
 from lexanchor.mapping.given import ModelLike, as_model
 from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
@@ -73,13 +74,14 @@ def fit_reranker(
     run = start_run(threads, device, callback=callback)
     check_device(device)
     given = GivenEvidence(parallel, parallel_pairs, encoder, evidence, encoding)
-    seed, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
+    seed, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding, alignment.languages())
     texts = [side.text for side in alignment.sides()]
     given.check(texts[0], texts[1], run)
     inputs = {**alignment.inputs, "reranker": [*alignment.inputs.get("reranker", ()), given.identity()]}
     before, is_round = alignment, dictionary is not None and not given
     with threadpool_limits(run.threads):
         alignment = _with_words(alignment, given.read(texts, alignment.sides(), run))
+        alignment = with_translated(alignment, given.quotes)
         pairs = dictionary_pairs(seed, *alignment.sides())
         alignment = with_verdicts(alignment, verdicts)
         seed = merge_dictionaries([alignment.seed, seed, Dictionary(rejected=alignment.verdicts.rejected)])

@@ -22,6 +22,7 @@ from lexanchor.formats.folders import models
 from lexanchor.formats.parallel.files import FilePair
 from lexanchor.formats.sparing import spares_inputs
 from lexanchor.kernels.cuda.checks import check_device
+from lexanchor.lexicon.usage import with_capitals, with_translated
 from lexanchor.recipes.given_evidence import GivenEvidence, ParallelFiles
 from lexanchor.recipes.resuming import has_finished, resumable, run_key
 from lexanchor.recipes.runs import (
@@ -119,13 +120,14 @@ def train(
     check_run_output(output, (source, target), overwrite or resume, folder=True)
     check_device(device)
     extra = GivenEvidence(parallel, parallel_pairs, encoder, evidence, encoding)
-    given, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding)
-    gold = None if monitor is None else as_dictionary(monitor, dictionary_encoding or encoding)
     texts = (
         side_text(text, "source", src_lang, lemmatize_corpus, src_lemmatizer, src_orthography),
         side_text(text, "target", tgt_lang, lemmatize_corpus, tgt_lemmatizer, tgt_orthography),
     )
     sides = BothSides.open(source, target, texts, (src_encoding or encoding, tgt_encoding or encoding), extra, settings)
+    languages = sides.texts[0].language, sides.texts[1].language
+    given, verdicts = read_guidance(dictionary, keep_dictionary, dictionary_encoding or encoding, languages)
+    gold = None if monitor is None else as_dictionary(monitor, dictionary_encoding or encoding, languages)
     _check_recipe(settings.recipe, sides, extra, gold, phrases)
     guess = _check_first_guess(settings, sides, output, run)
     extra.check(*sides.texts, run)
@@ -155,6 +157,7 @@ def train(
         found = recipe.load().align(task, settings)
         recorded = {**found.settings, **own, "min_count": guess.min_count, "max_vocab": guess.max_vocab}
         alignment = replace(found, method=settings.recipe, settings=recorded, inputs=inputs)
+        alignment = with_capitals(with_translated(alignment, extra.quotes))
         if output is not None:
             alignment = with_spaces(alignment, run)
             models.save(alignment, output, overwrite, run_key=run_key(identity))

@@ -1,6 +1,5 @@
 """The review page: one HTML file that needs nothing else."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -8,20 +7,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.checks import check_integer
 from lexanchor.core.dictionary import Dictionary
+from lexanchor.core.entries import EntryKind, HeadwordOrder
 from lexanchor.core.errors import InputError
 from lexanchor.core.events import Callback, Progress, ignore
+from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.types import PathLike
-from lexanchor.core.vectors import Vectors
 from lexanchor.core.version import __version__
 from lexanchor.evaluation.bli import evaluate
 from lexanchor.formats.dictionaries.files import as_dictionary
 from lexanchor.formats.outputs import check_output, new_file
 from lexanchor.formats.sparing import spares_inputs
+from lexanchor.recipes.headwords import WordList
 from lexanchor.recipes.lexicon import build_lexicon
 from lexanchor.reports import projection
 from lexanchor.reports.plots import learning_curves, reliability_plot
 from lexanchor.reports.review_data import review_data
-from lexanchor.text.encode import read_corpus
+from lexanchor.reports.wording import expectation, language_name
 from lexanchor.text.sources import Paths
 
 
@@ -33,7 +34,13 @@ def report(
     gold: Dictionary | PathLike | None = None,
     headwords: int | None = 5000,
     k: int = 3,
+    entries: EntryKind = "lemmas",
+    words: WordList = None,
+    order: HeadwordOrder | None = None,
+    reference: PathLike | None = None,
     reverse: bool = False,
+    lemmatizer: Lemmatizer | None = None,
+    headword_lemmatizer: Lemmatizer | None = None,
     src_corpus: Paths | None = None,
     tgt_corpus: Paths | None = None,
     encoding: str = "utf-8",
@@ -47,9 +54,15 @@ def report(
         path: The page, ending in .html.
         gold: A dictionary, or the path of one, with the language translated from first. It adds the scores and,
             for a model with a reranker, the reliability of the confidences.
-        headwords: How many of the most frequent words to list; None takes every searchable one.
+        headwords: How many to list; None takes every searchable one.
         k: Candidates for each word.
+        entries: "lemmas" or "forms". This and the next three are as in `build_lexicon`.
+        words: The headwords, or a file of them.
+        order: "frequency" or "domain".
+        reference: General text for "domain".
         reverse: Take the headwords from the target language.
+        lemmatizer: For the translations of "lemmas".
+        headword_lemmatizer: For the headwords.
         src_corpus: Text to take the source's examples from, for a model that was mapped, or trained elsewhere.
         tgt_corpus: The same for the target.
         encoding: Of the gold file and the corpora.
@@ -61,27 +74,41 @@ def report(
     check_output(path, overwrite)
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write a page as {Path(path).name}. End the name with .html, so that it opens.")
-    scores = None if gold is None else evaluate(alignment, as_dictionary(gold, encoding), reverse=reverse)
-    # Only for showing: other vectors would cost the model its stored search spaces.
-    quoting = replace(
+    languages = alignment.languages(reverse)
+    gold = None if gold is None else as_dictionary(gold, encoding, languages)
+    scores = None if gold is None else evaluate(alignment, gold, reverse=reverse)
+    found = build_lexicon(
         alignment,
-        source=_with_examples(alignment.source, src_corpus, encoding, callback),
-        target=_with_examples(alignment.target, tgt_corpus, encoding, callback),
+        k=k,
+        headwords=headwords,
+        entries=entries,
+        words=words,
+        order=order,
+        reference=reference,
+        examples=True,
+        explain=True,
+        reverse=reverse,
+        lemmatizer=lemmatizer,
+        headword_lemmatizer=headword_lemmatizer,
+        src_corpus=src_corpus,
+        tgt_corpus=tgt_corpus,
+        encoding=encoding,
+        callback=callback,
     )
-    entries = build_lexicon(alignment, k=k, headwords=headwords, reverse=reverse, callback=callback)
-
     callback(Progress("Drawing the page", 0, 1))
-    candidates = (each for entry in entries for each in entry.candidates)
+    candidates = [each for entry in found for each in entry.candidates]
     roles = ("target", "source") if reverse else ("source", "target")
     page = _template().render(
         alignment=alignment,
-        sides=quoting.sides(reverse),
-        names=[side.text.language or role for side, role in zip(alignment.sides(reverse), roles, strict=True)],
-        data=review_data(quoting, entries, reverse),
+        names=list(map(language_name, languages, roles)),
+        file_name="-".join(code or role for code, role in zip(languages, roles, strict=True)),
+        expectation=expectation(alignment.diagnosis),
+        data=review_data(alignment, found, reverse),
+        has_examples=any(each.example or each.usage for each in candidates),
         has_confidence=any(each.confidence is not None and not each.accepted for each in candidates),
         curves=learning_curves(alignment.history),
         picture=projection,
-        pairs=projection.project_pairs(alignment, entries, reverse),
+        pairs=projection.project_pairs(alignment, found, reverse),
         scores=scores,
         reliability=scores and scores.calibration_error is not None and reliability_plot(scores.predictions),
         version=__version__,
@@ -89,13 +116,6 @@ def report(
     with new_file(path, overwrite) as draft:
         draft.write_text(page, encoding="utf-8")
     callback(Progress("Drawing the page", 1, 1))
-
-
-def _with_examples(vectors: Vectors, corpus: Paths | None, encoding: str, callback: Callback) -> Vectors:
-    if corpus is None:
-        return vectors
-    read = read_corpus(corpus, vectors.text, encoding=encoding, min_count=1, callback=callback)
-    return replace(vectors, examples=read.examples)
 
 
 def _template() -> Template:

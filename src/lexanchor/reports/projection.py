@@ -32,7 +32,7 @@ class Point(NamedTuple):
 
 def project_pairs(alignment: Alignment, entries: Sequence[Entry], reverse: bool = False) -> list[tuple[Point, Point]]:
     """Place confident pairs along their two principal components, leaving out any that would cover a better one."""
-    pairs = _confident_pairs(entries, alignment.sides(reverse)[1])
+    pairs = _confident_pairs(entries, *alignment.sides(reverse))
     if len(pairs) < 3:
         return []
     columns = zip(*pairs, strict=True)
@@ -51,11 +51,11 @@ def project_pairs(alignment: Alignment, entries: Sequence[Entry], reverse: bool 
     return _placed([pairs[place] for place in kept], flat[kept])
 
 
-def _confident_pairs(entries: Sequence[Entry], targets: Vectors) -> list[tuple[str, str]]:
+def _confident_pairs(entries: Sequence[Entry], queries: Vectors, targets: Vectors) -> list[tuple[str, str]]:
     frequent = entries[min(_SKIPPED_WORDS, len(entries) // 10) : _FREQUENT_WORDS]
     firsts = [(entry.word, entry.candidates[0]) for entry in frequent if entry.candidates]
-    # A kept translation, such as a phrase, may have no vector.
-    firsts = [(word, first) for word, first in firsts if first.word in targets.index]
+    # A kept translation, or a lemma, may have no vector.
+    firsts = [(word, first) for word, first in firsts if word in queries.index and first.word in targets.index]
     firsts.sort(key=lambda pair: -(pair[1].score if pair[1].confidence is None else pair[1].confidence))
     return [(word, first.word) for word, first in firsts if _is_worth_drawing(word, first.word)][:_PROJECTED_PAIRS]
 

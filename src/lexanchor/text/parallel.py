@@ -1,7 +1,7 @@
 """Translated sentences as token ids."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -25,6 +25,8 @@ from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 # A pair costs the product of its lengths, so one with more words on a side is linked in parts.
 LONGEST_SENTENCE = 250
+# So many pairs, of sentences with at most so many characters, are kept as they were written.
+_QUOTES, _QUOTE_SIZE = 50_000, 250
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,14 @@ class ParallelText:
         target: Their translations.
         origins: The files, in order.
         places: For each sentence, its line or a label such as "JAS 1:3".
+        quotes: Short sentences, each to its translation, for examples.
     """
 
     source: Corpus
     target: Corpus
     origins: Sequence[Origin] = ()
     places: Sequence[int | str] = field(default=(), repr=False)
+    quotes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.source.offsets) - 1
@@ -81,16 +85,19 @@ def read_parallel(
     source, target = _Side(source_text), _Side(target_text)
     origins: list[Origin] = []
     places: list[int | str] = []
+    quotes: dict[str, tuple[str]] = {}
     for name, pairs in parallel_sources(files, file_pairs, (source_text.language, target_text.language), encoding):
         first = len(places)
         for pair in pairs:
             places.append(pair.place)
             source.add(pair.source)
             target.add(pair.target)
+            if len(quotes) < _QUOTES and max(len(pair.source), len(pair.target)) <= _QUOTE_SIZE:
+                quotes.setdefault(" ".join(pair.source.split()), (" ".join(pair.target.split()),))
             if not len(places) % 10_000:
                 run.callback(Progress("Reading parallel text", len(places), None))
         origins.append(Origin(name, range(first, len(places))))
-    return ParallelText(source.corpus(known[0]), target.corpus(known[1]), origins, places)
+    return ParallelText(source.corpus(known[0]), target.corpus(known[1]), origins, places, quotes)
 
 
 class _Side:

@@ -17,11 +17,11 @@ ENTRY_COLUMNS = ("attested_forms", "entry_kind", "corpus_example", "corpus_trans
 _MACHINE_COLUMNS = ("rank", "score", "confidence", "source_count", "target_count", WARNING_COLUMN)
 _REVIEW_PLACE = 7
 # "x" is missing on purpose: it is a tick to some people and a cross to others.
-_MARKS = {
+MARKS = {
     **dict.fromkeys((ACCEPT, "accepted", "yes", "y", "ok", "1", "true", "✓", "✔", "✅", "☑"), ACCEPT),
     **dict.fromkeys((REJECT, "rejected", "no", "n", "0", "false", "✗", "✘", "❌"), REJECT),
 }
-_CLOSINGS = {each: "yes" if mark == ACCEPT else "no" for each, mark in _MARKS.items()} | {"closed": "yes", "open": "no"}
+_CLOSINGS = {each: "yes" if mark == ACCEPT else "no" for each, mark in MARKS.items()} | {"closed": "yes", "open": "no"}
 _VERDICT_WORDS = frozenset((ACCEPT, "accepted", REJECT, "rejected"))
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:[eE]-\d+)?")
 _SCORE = re.compile(r"-?[01][.,]\d+")
@@ -107,11 +107,11 @@ class Review:
         return InputError(f"{self._path}, line {self._columns.lines[index]}: {message}")
 
     def _mark(self, index: int, text: str) -> str:
-        if _spelling(text) not in _MARKS:
+        if _spelling(text) not in MARKS:
             raise self._error(
                 index, f"the review mark {text[:80]!r} is not clear. Write {ACCEPT} or {REJECT}, or leave it empty."
             )
-        return _MARKS[_spelling(text)]
+        return MARKS[_spelling(text)]
 
     def _holds_figures(self, column: int) -> bool:
         """Whether a column is the machine's, by its name or, in a table without names, by its numbers."""
@@ -125,16 +125,16 @@ class Review:
 
     def _holds_only_marks(self, column: int) -> bool:
         found = set(map(_spelling, self._columns.further[column].values()))
-        return found <= _MARKS.keys() and not found <= {"n", "1"}  # a noun, or a rank or sense
+        return found <= MARKS.keys() and not found <= {"n", "1"}  # a noun, or a rank or sense
 
     def _renamed_review(self, figures: list[int]) -> int | None:
         """Find a review column under another name or none: by its words, or by its place in a lexicon."""
         further = self._columns.further
         for column in sorted(further.keys() - set(figures)):
             found = list(map(_spelling, further[column].values()))
-            marks = sum(each in _MARKS for each in found)
+            marks = sum(each in MARKS for each in found)
             in_place = column == _REVIEW_PLACE and 3 in further and self._holds_scores(3)
-            if (in_place and set(found) & _MARKS.keys() - {"n"}) or (
+            if (in_place and set(found) & MARKS.keys() - {"n"}) or (
                 2 * marks > len(found) and not _VERDICT_WORDS.isdisjoint(found)
             ):
                 return column
@@ -146,11 +146,11 @@ class Review:
             if not is_own and text[-1].isdigit():
                 continue
             spelling, mark = _spelling(text), self.marks.get(index)
-            if spelling in _MARKS and (spelling in _VERDICT_WORDS or not name or not is_own):
-                is_stray = _MARKS[spelling] != mark
+            if spelling in MARKS and (spelling in _VERDICT_WORDS or not name or not is_own):
+                is_stray = MARKS[spelling] != mark
             else:
                 # Beside a verdict, "yes" in a named column answers another question.
-                is_mark = only_marks or (spelling in _MARKS and spelling not in ("n", "y", "0", "1"))
+                is_mark = only_marks or (spelling in MARKS and spelling not in ("n", "y", "0", "1"))
                 is_stray = mark is None and (is_mark or (is_own and not name and bool(self._columns.header.names)))
             if is_stray:
                 raise self._error(

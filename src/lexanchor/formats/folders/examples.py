@@ -12,7 +12,7 @@ from lexanchor.formats.folders.lazy_json import LazyJson
 from lexanchor.formats.outputs import new_file
 from lexanchor.formats.private import private_path
 
-_REMEDY = "To have them on the review page, give report the corpus with --src-corpus or --tgt-corpus."
+_REMEDY = "To have them, give report or lexicon the corpus with --src-corpus or --tgt-corpus."
 
 
 class CachedExamples(LazyJson):

@@ -1,9 +1,11 @@
 """Vectors folders and model folders."""
 
 import csv
+from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from lexanchor.core.alignment import Alignment, Reranker, SearchSpace
 from lexanchor.core.deferred import Deferred, DeferredMapping
@@ -16,10 +18,13 @@ from lexanchor.core.verdicts import Verdicts
 from lexanchor.formats.dictionaries.stored import plain_verdicts, verdicts_from
 from lexanchor.formats.folders import parts
 from lexanchor.formats.folders.checksums import StoredFiles
+from lexanchor.formats.folders.examples import CachedExamples, cache_examples
+from lexanchor.formats.folders.lazy_json import LazyJson
 from lexanchor.formats.folders.manifests import reading, writing
 from lexanchor.formats.folders.parts import Plain
 
 _PLAIN_FIELDS = ("method", "search_vocab", "settings", "inputs", "history")
+_SIDES = ("source", "target")
 _DIRECTIONS = {"forward": False, "reverse": True}
 
 
@@ -97,7 +102,13 @@ def _write_model(folder: Path, alignment: Alignment, with_examples: bool) -> Pla
         csv.writer(handle, "excel-tab").writerows([("source", "target"), *alignment.dictionary.pairs])
     parts.write_seed(folder / "seed.json", alignment.seed)
     parts.write_json(folder / "verdicts.json", plain_verdicts(alignment.verdicts))
+    for side, capitals in zip(_SIDES, alignment.capitals, strict=True):
+        if capitals:
+            parts.write_json(folder / f"{side}-capitals.json", dict(capitals))
+    if with_examples and alignment.translated:
+        parts.write_json(folder / "translated.json", dict(alignment.translated))
     return {
+        "translated_sha256": None if with_examples else cache_examples(alignment.translated),
         "source": parts.write_vectors_part(folder / "source", alignment.source, with_examples),
         "target": parts.write_vectors_part(folder / "target", alignment.target, with_examples),
         "transforms": {name: parts.write_transform(arrays, name, steps) for name, steps in transforms.items()},
@@ -124,6 +135,7 @@ def _read_model(files: StoredFiles, manifest: Plain) -> Alignment:
         verdicts = Verdicts(seed.pairs if kept or seed.rejected else [], seed.rejected, kept)
     else:
         verdicts = verdicts_from(parts.read_json(folder / "verdicts.json"))
+    cached = manifest.get("translated_sha256")
     alignment = Alignment(
         parts.read_vectors_part(files, "source/", manifest["source"]),
         parts.read_vectors_part(files, "target/", manifest["target"]),
@@ -136,6 +148,8 @@ def _read_model(files: StoredFiles, manifest: Plain) -> Alignment:
         verdicts=verdicts,
         diagnosis=Diagnosis(**manifest["diagnosis"]) if manifest.get("diagnosis") else None,
         reranker=reranker,
+        capitals=(_table(files, "source-capitals.json"), _table(files, "target-capitals.json")),
+        translated=CachedExamples(cached, folder) if cached else _table(files, "translated.json"),
         **{name: manifest[name] for name in _PLAIN_FIELDS},
     )
     spaces = {}
@@ -143,6 +157,10 @@ def _read_model(files: StoredFiles, manifest: Plain) -> Alignment:
         stored = [files.array(f"arrays/{name}-{field.name}.npy") for field in fields(SearchSpace)]
         spaces[alignment.basis(_DIRECTIONS[name])] = partial(_search_space, stored)
     return replace(alignment, spaces=DeferredMapping(spaces))
+
+
+def _table(files: StoredFiles, name: str) -> Mapping[str, Any]:
+    return LazyJson((files.folder / name).read_bytes()) if name in files.signatures else {}
 
 
 def _search_space(arrays: list[Deferred]) -> SearchSpace:

@@ -1,102 +1,100 @@
-// Filters, pages, buttons and keys.
+// Buttons, fields and keys.
 
-const PAGE_SIZE = 20;
-const byId = (id) => document.getElementById(id);
-const cards = byId("cards");
+const entryAt = (element) => entries.get(element.closest("article").dataset.word);
 
-// Marking leaves these alone until a filter changes, so that no entry vanishes under the reviewer's hand.
-let found = [];
-let page = 0;
-
-function applyFilters() {
-  const names = ["search", "side", "confidence", "state"];
-  found = findEntries(Object.fromEntries(names.map((name) => [name, byId(name).value])));
-  showPage(0);
-}
-
-function showPage(wanted) {
-  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
-  page = Math.max(0, Math.min(wanted, pages - 1));
-  const first = page * PAGE_SIZE;
-  const shown = found.slice(first, first + PAGE_SIZE);
-  cards.replaceChildren(...shown.map(entryCard));
-  byId("found").textContent = found.length
-    ? `Headwords ${thousands(first + 1)}–${thousands(first + shown.length)} of ${thousands(found.length)}`
-    : "No headword in this report matches. Clear the filters, or make it again with more --headwords.";
-  byId("pager").hidden = pages === 1;
-  byId("previous").disabled = page === 0;
-  byId("next").disabled = page === pages - 1;
-  byId("page").value = page + 1;
-  byId("pages").textContent = thousands(pages);
-}
-
-function turnTo(wanted) {
-  showPage(wanted);
-  focusOn(cards.firstElementChild);
-  byId("filters").scrollIntoView();
-}
-
-function showTally() {
-  const [accepted, rejected] = ["accept", "reject"].map((verdict) => markedPairs(verdict).length);
-  byId("tally").textContent = `${thousands(accepted)} accepted, ${thousands(rejected)} rejected`;
-  byId("export").disabled = accepted + rejected === 0;
-  byId("export").title = byId("export").disabled ? "Accept or reject a candidate first" : "";
+function redraw(card, translation) {
+  showReview(card, entryAt(card));
+  showProgress();
+  focusOn(rowOf(card, translation) ?? card);
 }
 
 function toggle(row, verdict) {
-  const pair = [row.closest("article").dataset.word, row.dataset.word];
-  setMark(...pair, markOf(...pair) === verdict ? "" : verdict);
-  showVerdict(row, markOf(...pair));
-  showTally();
+  if (row.localName !== "li") return;
+  setMark(...placeOf(row), markOf(...placeOf(row)) === verdict ? "" : verdict);
+  showVerdict(row, markOf(...placeOf(row)));
+  showProgress();
 }
 
-function addTranslation(card) {
-  const entry = entries.get(card.dataset.word);
-  const input = card.querySelector("input");
-  const translation = acceptTyped(entry, input.value);
-  input.value = "";
-  if (!translation) return;
-  showTranslations(card, entry);
-  showTally();
-  focusOn([...card.querySelectorAll("li")].find((row) => row.dataset.word === translation));
+function toggleClosed(card) {
+  const { word } = entryAt(card);
+  // A model that has learned of the closing must be told that it is undone.
+  const wasClosed = new Map(earlier.get(keyOf(word, ""))?.notes).has(CLOSED);
+  setNote(word, "", CLOSED, !isClosed(word) ? "yes" : wasClosed ? "no" : "");
+  redraw(card, current?.dataset.word);
 }
 
-function focusOn(element) {
-  element?.querySelector("button").focus({ preventScroll: true });
-  element?.closest("article").scrollIntoView({ block: "nearest" });
-  element?.scrollIntoView({ block: "nearest" });
+function saveTranslation(card) {
+  const entry = entryAt(card);
+  const [text, old] = [tidy(card.querySelector(".add input").value), drafts.get(entry.word)?.replaces];
+  drafts.delete(entry.word);
+  redraw(card, text && (old ? replaceTyped(entry, old, text) : acceptTyped(entry, text)));
 }
 
-// Go to the next or previous element of the same kind, turning the page if need be.
-function move(from, step) {
-  const all = () => [...cards.querySelectorAll(from.localName)];
-  const neighbour = all()[all().indexOf(from) + step];
-  if (neighbour) return focusOn(neighbour);
-  if (byId(step > 0 ? "next" : "previous").disabled) return;
-  showPage(page + step);
-  focusOn(all().at(step > 0 ? 0 : -1));
+function editTranslation(row) {
+  const [card, place] = [row.closest("article"), placeOf(row)];
+  drafts.set(place[0], { text: writtenOf(...place)[1], replaces: place[1] });
+  redraw(card, place[1]);
+  card.querySelector(".add input").focus();
 }
 
+function goToHeadword(field) {
+  if (!tidy(field.value)) return;
+  const word = addHeadword(tidy(field.value));
+  field.value = "";
+  if (!findEntries(filters()).some((entry) => entry.word === word)) {
+    for (const name of ["search", "confidence", "state"]) byId(name).value = "";
+  }
+  applyFilters([word]);
+  showProgress();
+  focusOn(current);
+  cardOf(word).querySelector(".add input").focus();
+}
+
+let differences = [];
+
+function notify(text, isFailure = false, undone = []) {
+  differences = undone;
+  Object.assign(byId("notice"), { hidden: !text, className: isFailure ? "failure" : "" });
+  byId("notice").firstElementChild.textContent = text;
+  byId("overrule").hidden = !undone.length;
+}
+
+async function loadFile(file) {
+  try {
+    const { added, differences } = loadReview(await file.text());
+    const rest = differences.length ? ` In ${counted(differences.length, "place")} it differs, and yours stands.` : "";
+    notify(`Loaded ${counted(added, "change")} from ${file.name}.${rest}`, false, differences);
+  } catch (error) {
+    notify(`${file.name} was not loaded: ${error.message}.`, true);
+  }
+  applyFilters(placeOf(current) ?? []);
+  showProgress();
+}
+
+const inCard = (selector) => () => current.closest("article").querySelector(selector).focus();
 const KEYS = new Map([
-  ["a", (row) => toggle(row, "accept")],
-  ["r", (row) => toggle(row, "reject")],
-  ["t", (row) => row.closest("article").querySelector("input").focus()],
-  ["arrowdown", (row) => move(row, 1)],
-  ["arrowup", (row) => move(row, -1)],
-  ["arrowright", (row) => move(row.closest("article"), 1)],
-  ["arrowleft", (row) => move(row.closest("article"), -1)],
+  ["a", () => (toggle(current, "accept"), focusOn(current))],
+  ["r", () => (toggle(current, "reject"), focusOn(current))],
+  ["c", () => toggleClosed(current.closest("article"))],
+  ["t", inCard(".add input")],
+  ["n", inCard(".headword-note")],
+  ["arrowdown", () => move(false, 1)],
+  ["arrowup", () => move(false, -1)],
+  ["arrowright", () => move(true, 1)],
+  ["arrowleft", () => move(true, -1)],
 ]);
 
-function actionFor({ key, code, target }) {
-  if (target.matches("input, select")) {
+function actionFor({ key, code, target, repeat }) {
+  if (target.matches("input:not([type=checkbox]), select")) {
     if (key === "ArrowDown" && target.id === "search") return () => focusOn(cards.firstElementChild);
-    return key === "Escape" && cards.contains(target) ? () => focusOn(target.closest("article")) : null;
+    const leaves = key === "Escape" || (key === "Enter" && target.matches(".headword-note"));
+    return leaves && cards.contains(target) ? () => focusOn(current) : null;
   }
   if (key === "/") return () => (byId("search").focus(), byId("search").select());
+  // A key that is held down would set a mark and clear it again.
+  if (!current || (repeat && !key.startsWith("Arrow"))) return null;
   // On a keyboard without Latin letters, a key goes by its place.
-  const action = KEYS.get((/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase());
-  const row = target.closest("#cards li");
-  return action && row ? () => action(row) : null;
+  return KEYS.get((/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase());
 }
 
 document.addEventListener("keydown", (event) => {
@@ -107,25 +105,64 @@ document.addEventListener("keydown", (event) => {
 });
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (cards.contains(event.target)) addTranslation(event.target.closest("article"));
+  if (cards.contains(event.target)) saveTranslation(event.target.closest("article"));
+  else if (event.target.id === "new-headword") goToHeadword(event.target.querySelector("input"));
   else focusOn(cards.firstElementChild);
 });
-cards.addEventListener("click", ({ target }) => {
-  if (target.matches("li button")) toggle(target.closest("li"), target.value);
+cards.addEventListener("focusin", ({ target }) => {
+  const [row, card] = [target.closest("li"), target.closest("article")];
+  if (row || !card.contains(current)) setCurrent(row ?? card);
+});
+// The second click of a double click would undo the first, or hit the row that has moved under the pointer.
+cards.addEventListener("click", ({ target, detail }) => {
+  const [row, card] = [target.closest("li"), target.closest("article")];
+  if (detail > 1 || !target.matches("button")) return;
+  if (target.value) (setCurrent(row), toggle(row, target.value));
+  else if (target.matches(".edit")) editTranslation(row);
+  else if (target.matches(".remove")) (removeTyped(...placeOf(row)), redraw(card, row.dataset.word));
+  else if (target.matches(".close")) toggleClosed(card);
+  else if (target.matches(".discard")) (forget(card.dataset.word, ""), showProgress(), applyFilters());
+});
+cards.addEventListener("input", ({ target }) => {
+  const { word } = entryAt(target);
+  if (target.matches(".headword-note")) return setNote(word, "", HEADWORD_NOTE, tidy(target.value)), showProgress();
+  drafts.set(word, { ...drafts.get(word), text: target.value });
+  keepSitting();
 });
 byId("filters").addEventListener("input", ({ target }) => {
-  if (target.id === "show-examples") cards.classList.toggle("without-examples", !target.checked);
-  else applyFilters();
+  if (FILTERS.includes(target.id)) applyFilters(byId("search").value ? [] : (home ?? []));
+  else (showOptions(), keepSitting());
 });
 byId("previous").addEventListener("click", () => turnTo(page - 1));
 byId("next").addEventListener("click", () => turnTo(page + 1));
 byId("page").addEventListener("change", ({ target }) => turnTo(Math.trunc(target.value) - 1));
-byId("export").addEventListener("click", ({ target }) => download(target.dataset.file, reviewedTable()));
+byId("export").addEventListener("click", ({ target, detail }) => {
+  if (detail < 2) (notify(`Exported as ${exportReview(target.dataset.file)}.`), showProgress());
+});
+byId("load").addEventListener("click", () => byId("file").click());
+byId("file").addEventListener("change", async ({ target }) => {
+  if (target.files.length) await loadFile(target.files[0]);
+  target.value = "";
+});
+byId("overrule").addEventListener("click", () => {
+  for (const change of differences) change();
+  notify("");
+  showPage(page, placeOf(current) ?? []);
+  showProgress();
+});
+byId("dismiss").addEventListener("click", () => notify(""));
+darkSystem.addEventListener("change", showOptions);
+// Another tab's place is its own, and redrawing for it would echo between the two for ever.
 window.addEventListener("storage", ({ key, newValue }) => {
-  loadMark(key, newValue);
-  showPage(page);
-  showTally();
+  if (![MARKS, NOTES, EXPORTED].some((prefix) => key?.startsWith(prefix))) return;
+  remember(key, newValue);
+  showProgress();
+  found = found.filter(({ word }) => entries.has(word));
+  showPage(page, placeOf(current) ?? []);
+});
+window.addEventListener("beforeunload", (event) => {
+  if (!byId("unsaved").hidden && countUnexported()) event.preventDefault();
 });
 
-applyFilters();
-showTally();
+resumeSitting();
+showProgress();

@@ -12,45 +12,64 @@ function fold(text) {
 
 const entries = new Map();
 
-function addEntry(word, count, candidates) {
+function addEntry([word, count = null, listed = [], written = word, forms = [], isName = 0, isStem = 0]) {
+  const candidates = listed.map(([word, score, confidence, count, kept, written, why, examples]) =>
+    ({ word, score, confidence, count, kept, written, why: data.texts[why], examples, folded: fold(word) }));
   const confidences = candidates.filter((each) => each.confidence !== "").map((each) => Number(each.confidence));
   const confidence = confidences.length ? Math.max(...confidences) : NaN;
-  entries.set(word, { word, count, candidates, confidence, folded: fold(word) });
+  const folded = [word, ...forms.map(([form]) => form)].map(fold);
+  entries.set(word, { word, written, count, candidates, forms, isName, isStem, confidence, folded });
 }
 
-const asCandidate = ([word, score, confidence, count, kept]) =>
-  ({ word, score, confidence, count, kept, folded: fold(word) });
+data.entries.forEach(addEntry);
+const ownHeadwords = new Set(entries.keys());
 
-for (const [word, count, candidates] of data.entries) addEntry(word, count, candidates.map(asCandidate));
-
-// Marked pairs need a place even if their headword is not among the page's.
+// Marks and notes need a place even if their headword is not among the page's.
 function addMarkedHeadwords() {
-  for (const word of marks.keys()) if (!entries.has(word)) addEntry(word, null, []);
+  for (const word of marks.keys()) if (word && !entries.has(word)) addEntry([word]);
+  for (const word of entries.keys()) if (!ownHeadwords.has(word) && !marks.has(word)) entries.delete(word);
 }
 
-const isCandidate = (word, translation) => entries.get(word).candidates.some((each) => each.word === translation);
+// A pair in the reviewer's capitals from an earlier round, or else in the corpus's. Marks stay under the model's.
+function writtenOf(word, translation) {
+  const entry = entries.get(word);
+  const candidate = entry?.candidates.find((each) => each.word === translation);
+  return earlier.get(keyOf(word, translation))?.written ?? [entry?.written ?? word, candidate?.written ?? translation];
+}
+
+const isCandidate = (word, translation) => entries.get(word)?.candidates.some((each) => each.word === translation);
 
 // The model's candidates, then translations that were typed here or judged earlier.
 function translationsOf(entry) {
   if (!marks.has(entry.word)) return entry.candidates;
-  const others = [...marks.get(entry.word).keys()].filter((word) => !isCandidate(entry.word, word));
+  const others = [...marks.get(entry.word).keys()].filter((word) => word && !isCandidate(entry.word, word));
   return [...entry.candidates, ...others.map((word) => ({ word, folded: fold(word) }))];
 }
 
-function isInState(entry, state) {
-  const verdicts = [...(marks.get(entry.word)?.values() ?? [])].filter(Boolean);
-  if (state === "unreviewed") return !verdicts.length;
-  return state === "reviewed" ? verdicts.length > 0 : verdicts.includes(state);
-}
+const verdictsOn = (word) => [...(marks.get(word)?.values() ?? [])].filter(Boolean);
+const isReviewed = (word) => verdictsOn(word).length > 0 || isClosed(word);
+const hasNote = (word) =>
+  [...(marks.get(word)?.keys() ?? [])].some((each) => [...notesOn(word, each).keys()].some((name) => name !== CLOSED));
+
+const STATES = {
+  reviewed: isReviewed,
+  unreviewed: (word) => !isReviewed(word),
+  closed: isClosed,
+  open: (word) => !isClosed(word),
+  noted: hasNote,
+  accept: (word) => verdictsOn(word).includes("accept"),
+  reject: (word) => verdictsOn(word).includes("reject"),
+};
 
 function closeness(folded, query) {
   if (!folded.includes(query)) return Infinity;
   return folded === query ? 0 : folded.startsWith(query) ? 1 : 2;
 }
 
-// Whole words come before beginnings and those before the rest; within each, headwords before first candidates.
+// Whole words come before beginnings and those before the rest; within each, headwords, their forms, then candidates.
 function distance(entry, query, side) {
-  const own = side === "translations" ? Infinity : closeness(entry.folded, query);
+  const byForm = (form, place) => closeness(form, query) + (place ? 0.25 : 0);
+  const own = side === "translations" ? Infinity : Math.min(...entry.folded.map(byForm));
   if (side === "headwords") return own;
   const nearer = (least, each, place) => Math.min(least, closeness(each.folded, query) + 1 - 1 / (place + 2));
   return translationsOf(entry).reduce(nearer, own);
@@ -61,7 +80,7 @@ function findEntries({ search, side, confidence, state }) {
   const [least, limit] = confidence.split(" ").map(Number);
   const passing = [...entries.values()].filter(
     (entry) =>
-      (!confidence || (entry.confidence >= least && entry.confidence < limit)) && (!state || isInState(entry, state)),
+      (!confidence || (entry.confidence >= least && entry.confidence < limit)) && (!state || STATES[state](entry.word)),
   );
   const query = fold(search.trim());
   if (!query) return passing;
@@ -70,17 +89,4 @@ function findEntries({ search, side, confidence, state }) {
     .filter(([away]) => away < Infinity)
     .sort((a, b) => a[0] - b[0])
     .map(([, entry]) => entry);
-}
-
-// A typed word that is already listed must not get a second row, which could carry the opposite verdict.
-// With new capitals it does get one, and a rejection of the listed spelling is cleared.
-function acceptTyped(entry, text) {
-  const typed = text.replace(/[\s\p{Cc}]+/gu, " ").trim().normalize("NFC");
-  if (!typed) return "";
-  const alike = translationsOf(entry).map(({ word }) => word).filter((word) => word.toLowerCase() === typed.toLowerCase());
-  const listed = alike.find((word) => remarkOn(entry.word, word).written[1] === typed);
-  const translation = listed ?? (typed === typed.toLowerCase() ? alike[0] : null) ?? typed;
-  for (const word of alike) if (markOf(entry.word, word) === "reject") setMark(entry.word, word, "");
-  setMark(entry.word, translation, "accept");
-  return translation;
 }

@@ -1,0 +1,130 @@
+"""A vocabulary's words, gathered under their lemmas."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from lexanchor.core.text_settings import Lemmatizer
+from lexanchor.core.transform import unit_rows
+from lexanchor.core.vectors import Vectors
+from lexanchor.text.capitals import with_capitals
+from lexanchor.text.finder import WordFinder
+from lexanchor.text.lemmatizers import has_lemmatizer, load_lemmatizer
+from lexanchor.text.normalize import spelling_normalizer
+from lexanchor.text.stems import stem_function
+
+# A form must be nearer to its lemma than this share of pairs of words are to each other.
+_NEARER_THAN = 0.95
+_SAMPLE = 300
+# These write every noun with a capital, so there it marks no name.
+_CAPITAL_NOUNS = frozenset(("de", "deu", "ger", "lb", "ltz", "gsw", "bar", "nds", "ksh", "pdc", "stq", "frr"))
+
+
+class Lemmas:
+    """Groups of forms. Each is known by its headword, spelled as the vocabulary would spell it.
+
+    Attributes:
+        forms: Headword to the rows of its forms, commonest first. The groups are in order of their commonest forms.
+        are_stems: Whether the language has no lemmatiser, so that endings were learned from its words.
+    """
+
+    def __init__(self, vectors: Vectors, capitals: Mapping[str, str], lemmatizer: Lemmatizer | None = None) -> None:
+        self.vectors, self._capitals, text = vectors, capitals, vectors.text
+        self._finder = WordFinder(vectors)
+        self._fold = spelling_normalizer(replace(text, case="lower"))
+        self.are_stems = lemmatizer is None and text.lemmatizer is None and not has_lemmatizer(text.language)
+        self._lemma = cache(self._lemmatizer(lemmatizer))
+        groups: dict[str, list[int]] = {}
+        for row, word in enumerate(vectors.words):
+            groups.setdefault(self._group_of(word), []).append(row)
+        self._headwords = {group: self._headword(group, rows) for group, rows in groups.items()}
+        self.forms: dict[str, list[int]] = {}
+        self._written: dict[str, str] = {}
+        for group, rows in groups.items():
+            headword, self._written[headword] = self._headwords[group]
+            self.forms.setdefault(headword, []).extend(rows)
+        self._of_row = {row: headword for headword, rows in self.forms.items() for row in rows}
+
+    def headword_of(self, word: str) -> str:
+        """Return the headword that a word stands under, or the word as the vocabulary would spell it."""
+        entry = self._finder.entry(word)
+        if entry in self.vectors.index:
+            return self._of_row[self.vectors.index[entry]]
+        return entry if entry in self.forms else self._headwords.get(self._group_of(entry), (entry,))[0]
+
+    def rows(self, headword: str) -> list[int]:
+        """Return the rows of a headword's forms. A form that is no headword stands for itself."""
+        index = self.vectors.index
+        return self.forms.get(headword, [index[headword]] if headword in index else [])
+
+    def written(self, word: str) -> str:
+        """Return a headword, or any word, in its usual capitals."""
+        return self._written.get(word) or self._capitals.get(word, word)
+
+    def count(self, headword: str) -> int | None:
+        """Return the occurrences of all its forms."""
+        counts, rows = self.vectors.counts, self.rows(headword)
+        return int(counts[rows].sum()) if counts is not None and rows else None
+
+    def looks_like_name(self, headword: str) -> bool | None:
+        """Say whether its capitals are a name's, or None if they cannot tell."""
+        written = self.written(headword)
+        if written.upper() == written.lower() or not (self._capitals or self.vectors.text.case == "keep"):
+            return None
+        if not written.split(" ")[-1][:1].isupper() or len(written) == 1:
+            return False
+        return None if (self.vectors.text.language or "").lower().split("-")[0] in _CAPITAL_NOUNS else True
+
+    def _lemmatizer(self, choice: Lemmatizer | None) -> Callable[[str], str]:
+        text = self.vectors.text
+        if self.are_stems:
+            return self._checked_stems()
+        if choice is None and text.lemmatizer is not None:
+            return str  # They are lemmas already.
+        return load_lemmatizer(replace(text, lemmatizer=choice or "default", lemma_table=None))
+
+    @cached_property
+    def _least_cosine(self) -> float:
+        sample = unit_rows(self.vectors.matrix[:: max(1, len(self.vectors) // _SAMPLE)])
+        return float(np.quantile(sample @ sample.T, _NEARER_THAN)) if len(sample) >= _SAMPLE else -1.0
+
+    def _are_unrelated(self, word: str, other: str) -> bool:
+        """Whether two words are used no more alike than any two, as "card" and "car" are."""
+        index, matrix = self.vectors.index, self.vectors.matrix
+        if word == other or word not in index or other not in index:
+            return False
+        first, second = matrix[index[word]], matrix[index[other]]
+        return bool(first @ second < self._least_cosine * ((first @ first) * (second @ second)) ** 0.5)
+
+    def _checked_stems(self) -> Callable[[str], str]:
+        stem = stem_function(self.vectors.text, self.vectors.index)
+
+        def checked(written: str) -> str:
+            word = self._finder.entry(written)
+            while (shorter := stem(word)) != word and not self._are_unrelated(word, shorter):
+                word = shorter
+            return word
+
+        return checked
+
+    def _group_of(self, word: str) -> str:
+        """Return the folded lemma. That of a phrase, word by word, is only a key, and need not be grammatical."""
+        written = self._capitals.get(word, word)
+        lemma = " ".join(self._fold(self._lemma(part)) for part in written.split(" "))
+        # The name Torres is no plural of torre.
+        is_namesake = written != written.lower() and lemma in self.vectors.index and lemma not in self._capitals
+        if is_namesake and self.vectors.text.case == "lower":
+            return self._fold(word)
+        # Forms whose lemma is spelled like another word keep apart from it. A space has them named like a phrase.
+        return f"{lemma} " if self._are_unrelated(word, lemma) else lemma
+
+    def _headword(self, group: str, rows: list[int]) -> tuple[str, str]:
+        """Return a group's headword as the vocabulary would spell it, and in its usual capitals."""
+        forms = [self.vectors.words[row] for row in rows]
+        word = next((form for form in forms if self._fold(form) == group), forms[0] if " " in group else None)
+        if word is not None:
+            return word, self._capitals.get(word, word)
+        written = with_capitals(group, self._capitals.get(forms[0], forms[0]), self._fold)
+        return self._finder.entry(written), written
