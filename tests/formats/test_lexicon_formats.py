@@ -167,6 +167,7 @@ def written(folder, suffix, lexicon):
 def reviewed(first, second, third, note):
     quoted = {"example": Quotation(f"\\{first} <&>"), "example_translation": Quotation(third)}
     entry = Entry(first, (Candidate(second, 1, 1, **quoted), Candidate("guess", 0.5, 0.5)), count=3, forms={first: 3})
+    note = f"see {note}"  # A note that is only "yes" would be taken for a stray mark.
     notes = {"note": note, "part of speech": note}
     remarks = [
         Remark((first, second), "accept", notes),

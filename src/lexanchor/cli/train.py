@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import lexanchor
 from lexanchor.cli import options
-from lexanchor.cli.columns import Columns
+from lexanchor.cli.columns import Columns, picked
 from lexanchor.cli.console import print_diagnosis, progress_display, resume_hint, stderr
 from lexanchor.cli.pairs import in_pairs
 from lexanchor.recipes.table import DEFAULT_RECIPE
@@ -96,6 +96,7 @@ def train(
         min_count=min_count,
         max_vocab=max_vocab,
     )
+    seeds, gold = picked(columns, dictionary_encoding or encoding, dictionaries, monitor)
     with resume_hint(), progress_display() as callback:
         alignment = lexanchor.train(
             source,

@@ -54,7 +54,7 @@ class Quoter:
         sizes = np.diff(self._concordance.bounds)
         is_hard = (self._rows < 0) | (self._rows > _FAMILIAR_WORDS)
         hard = np.add.reduceat(is_hard, self._concordance.bounds[:-1], dtype=np.float32) / sizes
-        return -0.1 * np.abs(np.log(sizes / _BEST_TOKENS)) - 0.3 * hard
+        return np.asarray(-0.1 * np.abs(np.log(sizes / _BEST_TOKENS)) - 0.3 * hard, np.float32)
 
     def vector(self, word: str) -> Floats:
         """Return the direction of a word's forms, which is zero if it has none."""

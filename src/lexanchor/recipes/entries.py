@@ -51,7 +51,7 @@ class EntryMaker:
     def _lemmas(self) -> list["Lemmas"]:
         from lexanchor.lexicon.lemmas import Lemmas
 
-        found = []
+        found: list[Lemmas] = []
         for usage, lemmatizer in zip(self._usages, self.lemmatizers, strict=True):
             self.callback(Progress("Gathering forms", len(found), 2))
             found.append(Lemmas(usage.vectors, usage.capitals, lemmatizer))
@@ -112,7 +112,7 @@ class EntryMaker:
 
         transforms = self.alignment.transforms(self.reverse)
         heads, others = (Quoter(self._usages[side], transforms[side], forms_in(side)) for side in (0, 1))
-        found = []
+        found: list[Entry] = []
         for entry in entries:
             if not len(found) % 200:
                 self.callback(Progress("Choosing examples", len(found), len(entries)))

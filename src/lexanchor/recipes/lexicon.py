@@ -43,8 +43,8 @@ def build_lexicon(
     lemmatize_output: bool = False,
     lemmatizer: Lemmatizer | None = None,
     headword_lemmatizer: Lemmatizer | None = None,
-    src_corpus: PathLike | Sequence[PathLike] | None = None,
-    tgt_corpus: PathLike | Sequence[PathLike] | None = None,
+    src_corpus: PathLike | Iterable[PathLike] | None = None,
+    tgt_corpus: PathLike | Iterable[PathLike] | None = None,
     encoding: str = "utf-8",
     callback: Callback = ignore,
 ) -> list[Entry]:
@@ -192,7 +192,7 @@ def _accepted_counts(alignment: Alignment, reverse: bool) -> Counter[str]:
 
 
 def _sentences(
-    vectors: Vectors, corpus: PathLike | Sequence[PathLike] | None, encoding: str, callback: Callback
+    vectors: Vectors, corpus: PathLike | Iterable[PathLike] | None, encoding: str, callback: Callback
 ) -> Examples | None:
     if corpus is None:
         return None

@@ -89,6 +89,12 @@ class Header(NamedTuple):
         first, second = (words or languages, targets) if targets else (words, languages)
         return sorted(first + second) if first and second else []
 
+    @property
+    def first_two(self) -> tuple[int, int]:
+        """The source's column and the target's by their names alone, taking the first where there is a choice."""
+        first, second, *_ = self.sides or self.with_role(*set(self.roles) - {"other"})
+        return (second, first) if self.roles[first] == "target" else (first, second)
+
 
 def header_of(cells: Sequence[str]) -> Header:
     """Return what `cells` say, given that they are a header."""

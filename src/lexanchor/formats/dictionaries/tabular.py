@@ -126,6 +126,9 @@ def _ranks(columns: Columns) -> dict[int, str]:
 def _carry_added_rows(columns: Columns, review: Review, path: PathLike) -> None:
     ranks = _ranks(columns)
     added = [index for index in range(len(columns.lines)) if index not in ranks and index not in review.marks]
+    for index in added if review.is_verbatim else ():
+        if not (columns.sources[index] and columns.targets[index]):  # a headword that awaits its translation
+            review.notes.setdefault(index, {})
     if not ranks or not added:
         return
     review.notes.update({index: review.notes[index] for index in added})

@@ -98,7 +98,7 @@ def _named_columns(cells: list[str], reading: Reading) -> tuple[int, int] | None
         for pair in choose_sides([(1, unit)], reading):
             return int(pair.source), int(pair.target)
     header = parse_header(names)
-    return header and (header.source, header.target)
+    return header and header.first_two
 
 
 def _text_columns(sample: list[Row], reading: Reading) -> tuple[int, int]:

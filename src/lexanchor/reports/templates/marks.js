@@ -24,11 +24,12 @@ const stored = new Map();
 // Headword to translation to "accept", "reject" or "". Maps, since "constructor" and "__proto__" are words too.
 const marks = new Map();
 
-function withStorage(action) {
+// Losing the place is not worth a warning, which would also move the page between the press and release of a click.
+function withStorage(action, matters = true) {
   try {
     action();
   } catch {
-    byId("unsaved").hidden = false;
+    if (matters) byId("unsaved").hidden = false;
   }
 }
 
@@ -50,7 +51,8 @@ function list(key) {
 
 function store(name, value) {
   remember(name, value);
-  withStorage(() => (value === null ? localStorage.removeItem(name) : localStorage.setItem(name, value)));
+  const write = () => (value === null ? localStorage.removeItem(name) : localStorage.setItem(name, value));
+  withStorage(write, name !== SITTING);
 }
 
 const storedValue = (name, otherwise) => (stored.has(name) ? JSON.parse(stored.get(name)) : otherwise);
