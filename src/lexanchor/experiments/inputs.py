@@ -74,7 +74,7 @@ class Inputs:
     def dictionary(self, part: str, source: str, target: str) -> InputFile:
         """Return the "train" or "test" dictionary of one direction."""
         path = filled(getattr(self._study.dictionaries, part), src=source, tgt=target)
-        return self._file(f"dictionaries: {part}", path, read_dictionary)
+        return self._file(f"dictionaries: {part}", path, partial(read_dictionary, languages=(source, target)))
 
     def seed(self, name: str, source: str, target: str) -> InputFile:
         """Return a supervised system's dictionary."""
@@ -83,7 +83,9 @@ class Inputs:
             return self.dictionary("train", source, target)
 
         def trial(path: Path) -> None:
-            if (found := len(read_dictionary(path, case="keep"))) < (system.train_pairs or 0):
+            if (found := len(read_dictionary(path, case="keep", languages=(source, target)))) < (
+                system.train_pairs or 0
+            ):
                 raise InputError(f"train_pairs is {system.train_pairs:,}, and {path} has only {found:,} pairs.")
 
         pattern = (self._study.dictionaries.train or "") if system.train is None else system.train

@@ -8,6 +8,7 @@ from lexanchor.core.alignment import Alignment
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.dictionary import Dictionary
 from lexanchor.core.text_settings import TextSettings
+from lexanchor.core.vectors import Vectors
 from lexanchor.experiments.own_methods import own_function
 from lexanchor.experiments.steps import Job
 from lexanchor.formats.dictionaries.files import as_dictionary
@@ -58,8 +59,8 @@ def map_pair(job: Job, source: Path, target: Path, code: str | None = None, **op
     """Map finished vectors. With `code`, the method is a function in that file."""
     if code is not None:
         options["method"] = own_function(code, options["method"], options.pop("settings"), options["seed"])
-    options["dictionary"] = _seed(options["dictionary"], options.pop("train_pairs", None))
     x, z = load_vectors(source / "vectors"), load_vectors(target / "vectors")
+    options["dictionary"] = _seed(options["dictionary"], options.pop("train_pairs", None), x, z)
     return _kept(job, map_vectors(x, z, search_vocab=max(len(x), len(z)), **options, **job.running))
 
 
@@ -77,17 +78,25 @@ def induce(job: Job, model: Path) -> Plain:
 
 def train_pair(job: Job, source: Path, target: Path, mapped: Path | None = None, **options: Any) -> Plain:
     """Run a recipe, on the target's vectors or corpus."""
-    dictionary = _seed(options.pop("dictionary"), options.pop("train_pairs", None))
+    corpus = _corpus(source)
+    other = load_vectors(target / "vectors") if (target / "vectors").exists() else _corpus(target)
+    dictionary = _seed(options.pop("dictionary"), options.pop("train_pairs", None), corpus, other)
     output = "model" if mapped is None else ".trained"
     if not (job.work / output).exists():
         seeds = [each for each in (dictionary, mapped and read_seed(mapped / PAIRS)) if each is not None]
-        other = load_vectors(target / "vectors") if (target / "vectors").exists() else _corpus(target)
-        train(_corpus(source), other, dictionary=seeds, **options, **job.resumable(output))
+        train(corpus, other, dictionary=seeds, **options, **job.resumable(output))
     model = load_model(job.work / output)
     if mapped is None:
         return _summary(model)
     # The mapping's pairs are guesses, and must not pass for a seed that the user gave.
-    return _kept(job, replace(model, seed=as_dictionary(dictionary), settings={**model.settings, "init": "mapping"}))
+    return _kept(
+        job,
+        replace(
+            model,
+            seed=as_dictionary(dictionary, languages=model.languages()),
+            settings={**model.settings, "init": "mapping"},
+        ),
+    )
 
 
 def alignment_status(model: Alignment) -> Plain:
@@ -95,10 +104,12 @@ def alignment_status(model: Alignment) -> Plain:
     return {"failed_to_align": model.diagnosis is not None and model.diagnosis.failed}
 
 
-def _seed(path: str | None, pairs: int | None) -> Dictionary | str | None:
+def _seed(
+    path: str | None, pairs: int | None, source: Corpus | Vectors, target: Corpus | Vectors
+) -> Dictionary | str | None:
     if pairs is None:
         return path
-    whole = as_dictionary(path)
+    whole = as_dictionary(path, languages=(source.text.language, target.text.language))
     return replace(whole, pairs=whole.pairs[:pairs])
 
 
