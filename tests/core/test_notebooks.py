@@ -1,4 +1,5 @@
 import json
+import pickle
 import sys
 
 import numpy as np
@@ -95,13 +96,20 @@ def test_results_are_flat_records(model):
         (lambda: lexanchor.map_vectors(SOURCE, TARGET, dictionary=5), "not int"),
         (lambda: lexanchor.translate(SOURCE, ["s1"]), "aligned vectors; not Vectors"),
         (lambda: lexanchor.translate((SOURCE, TARGET), [float("nan")]), "keep_default_na"),
-        (lambda: lexanchor.save(SOURCE.matrix, "unwritten"), "Alignment or Vectors"),
+        (lambda: lexanchor.save(SOURCE.matrix, "unwritten"), "takes a lexanchor.Alignment or a lexanchor.Vectors"),
+        (lambda: lexanchor.read_dictionary(pd.DataFrame()), "takes a path as path, not this DataFrame"),
+        (lambda: lexanchor.train([["some", "words"]], "en.txt"), "a list, each a path"),
+        (lambda: lexanchor.write_lexicon(["perro"], "unwritten.tsv"), "each a lexanchor.Entry"),
         (lambda: lexanchor.as_records(SOURCE), "not str"),
     ],
 )
 def test_a_wrong_type_is_told_what_is_taken(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_public_functions_can_be_sent_to_other_processes():
+    assert pickle.loads(pickle.dumps(lexanchor.evaluate)) is lexanchor.evaluate
 
 
 def test_neither_library_is_required(monkeypatch):

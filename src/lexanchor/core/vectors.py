@@ -2,7 +2,7 @@
 
 import importlib
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -64,6 +64,8 @@ class Vectors:
     settings: Mapping[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if isinstance(self.words, str) or not isinstance(self.words, Sized):
+            raise InputError(f"Vectors takes a list of words, not {type(self.words).__name__}. See as_vectors.")
         matrix, counts, outputs = self._held.values()
         if len(matrix.shape) != 2 or len(matrix) != len(self.words):
             raise InputError(f"{len(self.words)} words need a matrix with a row each, not shape {matrix.shape}.")

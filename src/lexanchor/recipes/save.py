@@ -1,7 +1,6 @@
 """Saving a model ready for look-ups."""
 
 from lexanchor.core.alignment import Alignment
-from lexanchor.core.errors import InputError
 from lexanchor.core.run import start_run
 from lexanchor.core.types import PathLike
 from lexanchor.core.vectors import Vectors
@@ -25,8 +24,6 @@ def save(
     Raises:
         InputError: `path` exists, or cannot be written.
     """
-    if not isinstance(value, Alignment | Vectors):
-        raise InputError(f"save takes an Alignment or Vectors, not {type(value).__name__}. See as_vectors.")
     check_output(path, overwrite, folder=True)
     ready = with_spaces(value, start_run(threads)) if isinstance(value, Alignment) else value
     models.save(ready, path, overwrite, with_examples=with_examples)

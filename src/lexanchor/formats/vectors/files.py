@@ -56,8 +56,6 @@ def read_vectors(
         InputError: The file is damaged, ambiguous, past a limit, or not a vector file.
     """
     check_integer("max_vocab", max_vocab, 1)
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"read_vectors takes a path, not {type(path).__name__}. For objects, use as_vectors.")
     if Path(path).is_dir():
         from lexanchor.formats.folders.models import load_vectors
 
