@@ -105,6 +105,10 @@ class Alignment:
     capitals: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {})
     translated: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if wrong := [type(side).__name__ for side in self.sides() if not isinstance(side, Vectors)]:
+            raise InputError(f"An Alignment holds two Vectors, not {wrong[0]}. from_aligned takes other types too.")
+
     def __repr__(self) -> str:
         sides = f"{len(self.source)} source and {len(self.target)} target words"
         return f"<Alignment by {self.method} of {sides}; aligned() gives their vectors in one space>"

@@ -51,21 +51,21 @@ def _leaves(annotation: Any) -> Iterator[Any]:
 def _is_checked(annotation: Any) -> bool:
     """Leave alone plain strings, and whatever admits numbers, protocols or other libraries' objects."""
     leaves = set(_leaves(annotation)) - {str, NoneType}
-    if Dictionary in leaves or Mapping in map(get_origin, _choices(annotation)):
+    if Dictionary in leaves or any(get_origin(choice) is Mapping for choice in _choices(annotation)):
         return False  # These also take DataFrames and more, and check them where they are read.
     return bool(leaves) and all(leaf is os.PathLike or hasattr(leaf, "__dataclass_fields__") for leaf in leaves)
 
 
 def _fits(value: Any, annotation: Any) -> bool:
-    for choice in _choices(annotation):
-        if not (members := _members(choice)):
-            if isinstance(value, get_origin(choice) or choice):
-                return True
-        elif isinstance(value, Iterator):  # which can be read only once
-            return True
-        elif isinstance(value, Iterable) and all(any(_fits(each, member) for member in members) for each in value):
-            return True
-    return False
+    return any(_is_a(value, choice) for choice in _choices(annotation))
+
+
+def _is_a(value: Any, choice: Any) -> bool:
+    if not (members := _members(choice)):
+        return isinstance(value, get_origin(choice) or choice)
+    if isinstance(value, Iterator):  # which can be read only once
+        return True
+    return isinstance(value, Iterable) and all(any(_fits(each, member) for member in members) for each in value)
 
 
 def _described(choice: Any) -> str:
