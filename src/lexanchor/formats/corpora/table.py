@@ -47,7 +47,7 @@ def _starts(pattern: str) -> Callable[[str], object]:
 
 
 def _xml(root: str) -> Callable[[str], object]:
-    return _starts(rf"(?:<[?!][^>]*+>\s*+)*+<(?:{root})\b")
+    return _starts(rf"(?:(?><!--.*?-->|<[?!][^>[]*+(?:\[[^]]*+\])?\s*>)\s*+)*+<(?:{root})\b")
 
 
 def _is_parallel(opening: str) -> bool:
@@ -99,7 +99,12 @@ FORMATS = [
         "a vertical file", annotated.is_vertical, annotated.read_vertical, (".vert", ".vrt"), annotated.vertical_lemmas
     ),
     CorpusFormat("WikiExtractor output", wikiextractor.OPENING.match, wikiextractor.read),
-    CorpusFormat("XML, but not a Wikipedia dump or another kind that is read", _starts(r"<\?xml\b"), _AS_TEXT),
+    CorpusFormat(
+        "XML, but not a Wikipedia dump or another kind that is read",
+        _starts(r"<\?xml\b|(?:<!--.*?-->\s*+)?+<[\w:]+\s[^<>]*?\bxmlns\b"),
+        _AS_TEXT,
+        (".xml", ".tei"),
+    ),
     CorpusFormat("a JSON array", _starts(r'\[\s*\{\s*"'), "Write it as JSON Lines, with one record on each line"),
     CorpusFormat("RTF", _starts(r"\{\\rtf"), _AS_TEXT),
     CorpusFormat("a Cirrus dump", json_lines.CIRRUS_OPENING.match, json_lines.read),
