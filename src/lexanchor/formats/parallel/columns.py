@@ -98,11 +98,7 @@ def _named_columns(cells: list[str], reading: Reading) -> tuple[int, int] | None
         for pair in choose_sides([(1, unit)], reading):
             return int(pair.source), int(pair.target)
     header = parse_header(names)
-<<<<<<< Updated upstream
     return header and header.first_two
-=======
-    return (header.sides[0], header.sides[1]) if header and len(header.sides) == 2 else None
->>>>>>> Stashed changes
 
 
 def _text_columns(sample: list[Row], reading: Reading) -> tuple[int, int]:
