@@ -28,6 +28,10 @@ from lexanchor.formats.corpora.wikitext import prose
         ("{{open [[a|b]] and <ref>c }} d ]] a<b and c>e", "d ]] a<b and c>e"),
         ("{{open [[a|b]] <ref>c", "{{open b c"),
         ("a\n{|\n|\n{|\n| x\n|}\ny\n|}\n<table><tr><td>z</table>b &copy=1", "a b &copy=1"),
+        ("a{{b}}c<ref>d</ref>e[[File:f.png]]g<!-- h -->i{{j}}, k<td>l", "a c e gi, k l"),
+        ("''Ilíada''{{'}}s d''''or''' '''a''' l'''eau''\n'''''b'''''", "Ilíada's d'or a l'eau b"),
+        ("__БЕЗ_ОГЛАВЛЕНИЯ__ __目次__ a __init__", "a __init__"),
+        ("a [[Ліс: огляд]] [[:Category:B]]\n[[Категория: В|Г]] {{stub}}\n\n[[Thể loại:D]]", "a Ліс: огляд B"),
         pytest.param("a " + "{" * 300 + "x" + "}" * 300 + " b", "a b", id="300 braces"),
         pytest.param("a " + "{{x|" * 300 + "}}" * 300 + " b", "a b", id="300 templates"),
     ],
@@ -41,7 +45,8 @@ import resource
 from lexanchor.formats.corpora import wikiextractor, wikitext
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-for unit in ["{", "{{a|", "[[a|", "\\n{|", "<b>", "<a ", '<a b="', "<ref>", "<!--", "[http://a ", "-{", "=", " ", "("]:
+for unit in ["{", "{{a|", "[[a|", "\\n{|", "<b>", "<a ", '<a b="', "<ref>", "<!--", "[http://a ", "-{", "=", " ", "(",
+    "'", "a'''", "_", "__a", "\\n", "\\n[[a:b]]", "{{a}}", "[[", "\\n="]:
     for closing in ("", "}}]]</b>"):
         assert "end" in wikitext.prose("end " + unit * 50_000 + closing * 50_000)
 assert not wikiextractor.OPENING.match("<doc " + "=" * 10**6)
@@ -65,6 +70,7 @@ def test_only_the_last_revision_of_each_article_is_read(tmp_path):
         page("Discusión:A", "talk", head="<ns>1</ns>"),
         page("Empty"),
         page("Categoría:X", "category of an old dump", head=""),
+        page("E", "#ПЕРЕНАПРАВЛЕНИЕ [[A]]", head=""),
         page("C", "#redirect [[A]]", head=""),
         page("D: sequel", "article of an old dump", head=""),
     ]
@@ -77,7 +83,7 @@ def test_only_the_last_revision_of_each_article_is_read(tmp_path):
     ("name", "encoding", "commonest"),
     [
         ("enwiki-table-markup.xml.bz2", "utf-8", "the"),
-        ("bgwiki-latest-pages-articles-shortened.xml.bz2", "utf-16", "на"),
+        ("bgwiki-latest-pages-articles-shortened.xml.bz2", "utf-8", "на"),
     ],
 )
 def test_real_dumps_leave_prose_and_no_markup(name, encoding, commonest):

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 from lexanchor.core.checks import check_choice
 from lexanchor.core.orthography import Orthography
-from lexanchor.core.types import PathLike
+from lexanchor.core.paths import PathLike
 
 Case: TypeAlias = Literal["lower", "keep"]
 Tokenizer: TypeAlias = Literal["regex", "moses", "jieba", "sudachi", "icu", "none"]

@@ -1,11 +1,11 @@
 """Type aliases used throughout."""
 
-import os
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-PathLike: TypeAlias = str | os.PathLike[str]
+from lexanchor.core.paths import PathLike as PathLike
+
 Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.int64]

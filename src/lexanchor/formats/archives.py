@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from lexanchor.core.errors import InputError
-from lexanchor.core.types import PathLike
+from lexanchor.core.paths import PathLike
 
 MAGIC = b"PK\x03\x04"
 # Text packs to a third of its size and XML to a thirtieth; a bomb, to a thousandth. Small archives may pack at will.

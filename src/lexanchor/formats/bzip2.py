@@ -95,7 +95,8 @@ def _spans(file: BinaryIO) -> Iterator[_Span]:
         if len(held) > _LONGEST_SPAN:
             raise OSError("a block has no end")
     last = _cut(held, start, 8 * len(held))
-    if last.field(0, _MARK_BITS) != _END or last.bits < _MARK_BITS + _CHECKSUM_BITS:
+    after = (last.bits - _MARK_BITS - _CHECKSUM_BITS) // 8  # bytes, which `bz2` ignores unless they begin a stream
+    if last.field(0, _MARK_BITS) != _END or after < 0 or (after and MAGIC.startswith(held[-after:][:3])):
         raise EOFError
 
 

@@ -16,7 +16,7 @@ from typing import BinaryIO, TextIO
 from xopen import xopen
 
 from lexanchor.core.errors import EncodingError, InputError
-from lexanchor.core.types import PathLike
+from lexanchor.core.paths import PathLike
 from lexanchor.formats.archives import MAGIC, open_archive, visible_members
 from lexanchor.formats.bzip2 import ParallelBzip2
 
@@ -87,12 +87,16 @@ def as_text(stream: BinaryIO, path: PathLike, encoding: str) -> Iterator[TextIO]
     encoding = marked_encoding(stream, encoding)
     codec = codec_name(encoding)
     guard = None if codec in ("utf-8", "utf-8-sig") else _Utf8Guard(stream, path, codec)
+    text = io.TextIOWrapper(guard or stream, "utf-8-sig" if codec == "utf-8" else codec)  # type: ignore[arg-type, type-var]
     try:
-        yield io.TextIOWrapper(guard or stream, "utf-8-sig" if codec == "utf-8" else codec)  # type: ignore[arg-type, type-var]
+        yield text
     except UnicodeError as error:
         if guard:
             guard.judge()
         raise _undecodable(path, encoding) from error
+    finally:
+        if not text.closed:
+            text.detach()  # The stream is its opener's to close.
     if guard:
         guard.judge()
 

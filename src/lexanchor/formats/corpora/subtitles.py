@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from lexanchor.core.errors import InputError
 from lexanchor.formats.corpora.reading import Piece, Reading, whole_text
@@ -48,19 +49,28 @@ def _dialogue(content: str, name: str) -> str:
 
 def _as_subrip(content: str, name: str) -> str:
     """Keep only the cues' text. pysubs2 would take WebVTT's notes and labels, and a damaged time, for dialogue."""
-    cues: list[str] = []
-    at = 1
+    cues: list[list[str]] = [[]]
+    number = 1
     for block in re.split(r"(?<=\n)(?=[ \t]*\n)", content):
-        number, lines = at + len(block) - len(block.lstrip("\n")), block.strip().split("\n")
-        at += block.count("\n")
-        timings = [place for place, line in enumerate(lines) if "-->" in line]
-        if not all(_TIMING.match(lines[place]) for place in timings) or (not timings and _CUT_CUE.match(block.strip())):
+        first, lines = number + len(block) - len(block.lstrip("\n")), block.strip().split("\n")
+        number += block.count("\n")
+        if _is_damaged(block):
             raise InputError(
-                f"{name}, line {number}: expected a subtitle's times, as in 00:01:02,000 --> 00:01:04,500. "
-                "Mend them, or check that the file is complete."
+                f"{name}, line {first}: expected a subtitle's times, as in 00:01:02,000 --> 00:01:04,500, and its "
+                "text. Mend them, or check that the file is complete."
             )
-        if timings or not _NO_CUE.match(lines[0]):
-            labels = {place - 1 for place in timings if place == 1 or lines[place - 1].strip().isdigit()}
-            said = (line for place, line in enumerate(lines) if place not in labels and "-->" not in line)
-            cues.append(_MARKUP.sub("", re.sub(r"(?i)<br\s*/?>", " ", " ".join(said))))
-    return "".join(f"1\n00:00:00,000 --> 00:00:00,000\n{cue}\n\n" for cue in cues)
+        if "-->" not in block and _NO_CUE.match(lines[0]):
+            continue
+        for place, (line, following) in enumerate(pairwise([*lines, ""])):
+            if "-->" in line:
+                cues.append([])
+            elif not ("-->" in following and (place == 0 or line.strip().isdigit())):  # which is a cue's label
+                cues[-1].append(_MARKUP.sub("", re.sub(r"(?i)<br\s*/?>", " ", line)))
+    return "".join(f"1\n00:00:00,000 --> 00:00:00,000\n{' '.join(cue)}\n\n" for cue in cues)
+
+
+def _is_damaged(block: str) -> bool:
+    if "-->" not in block:
+        return bool(_CUT_CUE.match(block.strip()))
+    lines = block.split("\n")
+    return "-->" in lines[-1] or not all(_TIMING.match(line) for line in lines if "-->" in line)

@@ -30,7 +30,7 @@ def read(reading: Reading) -> Iterator[Piece]:
     for part in parts_of(reading):
         held += part
         if namespaces is None and (first := _PAGE_START.search(held)):
-            site = _parsed(_from_root(held[: first.start()]) + "</mediawiki>", reading.name, line)
+            site = _parsed(f"{_from_root(held[: first.start()])}</mediawiki>".encode(), reading.name, line)
             namespaces = frozenset(
                 (*CANONICAL_NAMESPACES, *((each.text or "").lower() for each in site.iter("{*}namespace")))
             ) - {""}
@@ -39,7 +39,9 @@ def read(reading: Reading) -> Iterator[Piece]:
         if namespaces is not None and len(held) >= BATCH_CHARACTERS:
             pages, end, held = held.rpartition(_PAGE_END)
             if end:
-                yield partial(_articles, f"<mediawiki>{pages}{end}</mediawiki>", namespaces, reading.name, line)
+                yield partial(
+                    _articles, f"<mediawiki>{pages}{end}</mediawiki>".encode(), namespaces, reading.name, line
+                )
                 line += pages.count("\n")
             held = _without_old_revisions(held)
         if len(held) > MAX_PAGE_CHARACTERS:
@@ -48,7 +50,7 @@ def read(reading: Reading) -> Iterator[Piece]:
                 "Download the dump again."
             )
     rest = _from_root(held) if namespaces is None else "<mediawiki>" + held
-    yield partial(_articles, rest, namespaces or (), reading.name, line)
+    yield partial(_articles, rest.encode(), namespaces or (), reading.name, line)
 
 
 def _from_root(opening: str) -> str:
@@ -63,9 +65,9 @@ def _without_old_revisions(page: str) -> str:
     return page if first == last else page[:first] + "\n" * page.count("\n", first, last) + page[last:]
 
 
-def _parsed(xml: str, name: str, first_line: int) -> Any:
+def _parsed(xml: bytes, name: str, first_line: int) -> Any:
     try:
-        return etree.fromstring(xml.encode(), etree.XMLParser(resolve_entities=False, remove_comments=True))
+        return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True))
     except etree.XMLSyntaxError as error:
         raise InputError(
             f"{name} is a damaged or incomplete Wikipedia dump, at line {first_line + (error.lineno or 1) - 1}. "
@@ -73,7 +75,7 @@ def _parsed(xml: str, name: str, first_line: int) -> Any:
         ) from error
 
 
-def _articles(xml: str, namespaces: Collection[str], name: str, first_line: int) -> str:
+def _articles(xml: bytes, namespaces: Collection[str], name: str, first_line: int) -> str:
     articles = []
     for page in _parsed(xml, name, first_line).iterchildren("{*}page"):
         revisions = page.findall("{*}revision")

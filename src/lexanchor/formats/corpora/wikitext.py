@@ -179,7 +179,7 @@ def _line_without_quotes(line: str) -> str:
     bolds = [place for place, run in enumerate(runs) if run in (3, 4)]
     if bolds and sum(run > 2 for run in runs) % 2 and sum(run not in (3, 4) for run in runs) % 2:
         # Both are left open, so one bold is an apostrophe and italics: best after a word of one letter, as in l'.
-        before = {place: (" " + parts[2 * place])[-2:] for place in bolds}
+        before = {place: ("  " + parts[2 * place] + "'" * real[place])[-2:] for place in bolds}
         real[min(bolds, key=lambda place: (before[place][-1] == " ", before[place][0] != " "))] += 1
     parts[1::2] = ["'" * count for count in real]
     return "".join(parts)
