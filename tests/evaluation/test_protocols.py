@@ -89,6 +89,9 @@ def test_ranked_lists_under_both_protocols():
         "perro\tdog\t1\nperro\tcat\t2\nperro\thound\t3\ngato\tdog\t1\ngato\tcat\t2\npan\tpan\t1\n",
         "perro dog .9 cat .5 hound .1\ngato dog .3 cat .2\npan pan 1\n",
         "Word;Rank;Translation\nperro;3;hound\nperro;2;cat\nperro;1;dog\ngato;2;cat\ngato;1;dog\npan;1;pan\n",
+        "source,target,prediction\nperro,x,dog\nperro,x,cat\nperro,x,hound\ngato,x,dog\ngato,x,cat\npan,x,pan\n",
+        "perro\tdog\t3\nperro\tcat\t2\nperro\thound\t1\ngato\tdog\t2\ngato\tcat\t1\npan\tpan\t1\tkept\n"
+        "taxi\ttaxi\t1\tguess by spelling\n",
         json.dumps(LISTS, indent=2),
         "\n".join(json.dumps({word: [[each, 0.5] for each in listed]}) for word, listed in LISTS.items()),
         json.dumps([{"source": word, "candidates": listed} for word, listed in LISTS.items()], indent=2),

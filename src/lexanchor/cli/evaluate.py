@@ -78,6 +78,8 @@ def evaluate(
     *targets, gold = files
     if len(targets) > 1:
         raise BadParameter("Give a model, ranked lists or two vector files, and then one gold dictionary.")
+    if not gold.exists():  # It is read after the vectors, whose languages it may need.
+        raise lexanchor.InputError(f"{gold} does not exist. Check the name and the folder.")
     if predictions is not None:
         check_table_output(predictions, overwrite)
     listed = not targets and holds_lists(model)

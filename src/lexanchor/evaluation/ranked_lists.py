@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from lexanchor.core.conversions import checked_words, is_frame
@@ -16,13 +17,15 @@ from lexanchor.evaluation.predictions import LIST_SEPARATOR
 from lexanchor.formats.streams import as_text, open_bytes, peek
 from lexanchor.formats.tables.cells import MAX_TABLE_SIZE
 from lexanchor.formats.tables.files import table_from
+from lexanchor.formats.vectors.table import FORMATS
 
 RankedLists: TypeAlias = dict[str, list[str]]
 
-# A column's names, the most telling first.
+# A column's names, the most telling first: beside a prediction, the target is the gold one.
 _WORD = ("word", "source", "src", "query", "source_word")
-_CANDIDATE = ("candidates", "translation", "target", "candidate", "prediction", "tgt", "trg", "target_word")
+_CANDIDATE = ("candidates", "prediction", "candidate", "translation", "target", "tgt", "trg", "target_word")
 _SCORE = ("score", "confidence", "similarity", "probability")
+_TWO_FILES = "For aligned vectors, give the source's file and the target's."
 _LAYOUTS = "Give a word and one candidate on each line, or a word and then each candidate in a column of its own."
 
 
@@ -67,6 +70,8 @@ def _candidates(listed: Any) -> list[str]:
 
 
 def _read(path: PathLike, encoding: str) -> RankedLists:
+    if {suffix.lower() for suffix in Path(path).suffixes[-2:]} & {each.suffixes[0] for each in FORMATS.values()}:
+        raise InputError(f"{path} is one language's vectors. {_TWO_FILES}")
     with open_bytes(path) as stream:
         start = peek(stream, 4096).removeprefix(b"\xef\xbb\xbf").translate(None, b" \r\n\t")
         if not start.startswith((b'{"', b'[{"')):
@@ -95,8 +100,8 @@ def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
     body = [cells for cells in rows[1:] or rows if any(cells[1:])]
     if _numbers_in(body, 1):
         raise InputError(
-            f"{path} has numbers where candidates should be. For aligned vectors, give the source's file and the "
-            "target's. For ranked lists, add a first line that names the columns word, rank, translation and score."
+            f"{path} has numbers where candidates should be. {_TWO_FILES} For ranked lists, add a first line that "
+            "names the columns word, rank, translation and score."
         )
     if 2 * sum(len(cells) == 2 and (cells[1].count(" ") > 1 or "," in cells[1]) for cells in body) > len(body):
         raise InputError(f"{path} seems to have several candidates in one cell. {_LAYOUTS}")
@@ -106,7 +111,8 @@ def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
         listed = lists.setdefault(word, [])
         if not scored:
             listed += map(_Listed, cells)
-        else:  # Candidates and scores may alternate. A note or a header has no number after it.
+        elif not cells[2:] or not cells[2].startswith("guess by "):
+            # Candidates and scores may alternate. A note or a header has no number after it.
             listed += (
                 _Listed(each, _merit(n)) for each, n in zip(cells[::2], cells[1::2], strict=False) if _is_number(n)
             )
