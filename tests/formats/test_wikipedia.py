@@ -29,7 +29,7 @@ from lexanchor.formats.corpora.wikitext import prose
         ("{{open [[a|b]] <ref>c", "{{open b c"),
         ("a\n{|\n|\n{|\n| x\n|}\ny\n|}\n<table><tr><td>z</table>b &copy=1", "a b &copy=1"),
         ("a{{b}}c<ref>d</ref>e[[File:f.png]]g<!-- h -->i{{j}}, k<td>l", "a c e gi, k l"),
-        ("''Ilíada''{{'}}s d''''or''' '''a''' l'''eau''\n'''''b'''''", "Ilíada's d'or a l'eau b"),
+        ("''Ilíada''{{'}}s d''''or''' '''ab''' l'''eau''\n'''''b'''''", "Ilíada's d'or ab l'eau b"),
         ("__БЕЗ_ОГЛАВЛЕНИЯ__ __目次__ a __init__", "a __init__"),
         ("a [[Ліс: огляд]] [[:Category:B]]\n[[Категория: В|Г]] {{stub}}\n\n[[Thể loại:D]]", "a Ліс: огляд B"),
         pytest.param("a " + "{" * 300 + "x" + "}" * 300 + " b", "a b", id="300 braces"),

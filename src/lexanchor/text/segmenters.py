@@ -104,7 +104,8 @@ class Segmenting(NamedTuple):
     def of(cls, text: TextSettings) -> "Segmenting":
         """Take them from the text settings."""
         uses_language = text.split_sentences or text.tokenizer == "moses"
-        return cls((uses_language and standard_code(text.language)) or "en", text.tokenizer, text.split_sentences)
+        code = (standard_code(text.language) or text.language) if uses_language else None
+        return cls((code or "en").lower(), text.tokenizer, text.split_sentences)
 
     @property
     def is_slow(self) -> bool:

@@ -90,7 +90,9 @@ FORMATS = [
     CorpusFormat("subtitles", subtitles.is_subtitles, subtitles.read, (".srt", ".vtt")),
     CorpusFormat("a dictionary", _xml("lift|martif|tbx"), _AS_DICTIONARY),
     CorpusFormat("USFM", usfm.OPENING.match, scripture.read, (".usfm",)),
-    CorpusFormat("a Toolbox file", _starts(r"\\(?:_sh|lx)\s"), _AS_DICTIONARY),
+    CorpusFormat(
+        "a Toolbox file", _starts(r"\\(?:_sh|lx)\s"), "Give a lexicon with --dictionary, and export texts first"
+    ),
     CorpusFormat("CoNLL-U", annotated.is_conllu, annotated.read_conllu, (".conllu",), annotated.conllu_lemmas),
     CorpusFormat("a Tatoeba export", numbered.is_tatoeba, numbered.read_tatoeba),
     CorpusFormat("numbered sentences", numbered.is_numbered, numbered.read_numbered),
