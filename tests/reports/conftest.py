@@ -38,7 +38,7 @@ def model_of():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     """Chromium or, if LEXANCHOR_BROWSER is "firefox", the system's Firefox."""
     playwright = pytest.importorskip("playwright.sync_api")
     is_firefox = os.environ.get("LEXANCHOR_BROWSER") == "firefox"
@@ -47,7 +47,8 @@ def browser():
         pytest.skip(f"put {names[0]} on PATH to test the review page in a browser")
     with playwright.sync_playwright() as driver:
         if is_firefox:
-            yield driver.firefox.launch(executable_path=program, channel="moz-firefox")
+            (downloads := tmp_path_factory.getbasetemp() / "downloads").mkdir(exist_ok=True)
+            yield driver.firefox.launch(executable_path=program, channel="moz-firefox", downloads_path=downloads)
         else:
             yield driver.chromium.launch(executable_path=program, args=_QUIET_CHROMIUM.split())
 

@@ -47,6 +47,11 @@ def pressed(page):
 
 
 def export(page, tmp_path):
+    if page.context.browser.browser_type.name == "firefox":  # It saves the file, and does not tell the driver.
+        page.click("#export")
+        page.wait_for_timeout(2000)
+        (saved,) = (tmp_path.parent / "downloads").iterdir()
+        return saved.replace(tmp_path / saved.name)
     with page.expect_download() as download:
         page.click("#export")
     path = tmp_path / download.value.suggested_filename

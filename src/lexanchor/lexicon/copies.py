@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexanchor.core.entries import Entry
-from lexanchor.core.vectors import Vectors
+from lexanchor.lexicon.lemmas import Lemmas
 from lexanchor.lexicon.usage import Usage
 
 # A word that both vocabularies have is this language's own if it ranks this many times better here.
@@ -23,8 +23,9 @@ def has_letters(word: str) -> bool:
 class Copies:
     """Judges the headwords of one side, given the other side's vocabulary."""
 
-    def __init__(self, usage: Usage, other: Vectors) -> None:
-        self._usage, self._ours, self._theirs = usage, usage.vectors.index, other.index
+    def __init__(self, usage: Usage, others: Lemmas) -> None:
+        self._usage, self._others = usage, others
+        self._ours, self._theirs = usage.vectors.index, others.vectors.index
 
     def is_word(self, entry: Entry) -> bool:
         """Whether an entry's headword belongs in a dictionary of the language."""
@@ -34,7 +35,7 @@ class Copies:
         is_letter = len(word) == 1 and word.upper() != word.lower() and self._ours[commonest] >= _COMMONEST
         if is_letter or any(letter.isdigit() or letter == "_" for letter in word):
             return word not in self._theirs  # Some orthographies write tones as digits.
-        if entry.candidates[0].word.lower() not in (word.lower(), commonest.lower()):
+        if not any(self._others.is_form_of(form, entry.candidates[0].word) for form in (word, commonest)):
             return True
         if any(part[1:] != part[1:].lower() for part in (entry.written or word).split()):  # as in HTML or MsgBox
             return False

@@ -54,6 +54,11 @@ class Lemmas:
             return self._of_row[self.vectors.index[entry]]
         return entry if entry in self.forms else self._headwords.get(self._group_of(entry), (entry,))[0]
 
+    def is_form_of(self, word: str, headword: str) -> bool:
+        """Whether a word, in any capitals, is a headword or one of its attested forms."""
+        row = self._finder.find(word)
+        return word.lower() == headword.lower() or (row is not None and self._of_row[row] == headword)
+
     def rows(self, headword: str) -> list[int]:
         """Return the rows of a headword's forms. A form that is no headword stands for itself."""
         index = self.vectors.index
@@ -123,7 +128,9 @@ class Lemmas:
     def _headword(self, group: str, rows: list[int]) -> tuple[str, str]:
         """Return a group's headword as the vocabulary would spell it, and in its usual capitals."""
         forms = [self.vectors.words[row] for row in rows]
-        word = next((form for form in forms if self._fold(form) == group), forms[0] if " " in group else None)
+        word = next((form for form in forms if self._fold(form) == group), None)
+        if word is None and " " in group:  # the phrase with the most words in their dictionary form
+            word = max(forms, key=lambda form: len({*self._fold(form).split()} & {*group.split()}))
         if word is not None:
             return word, self._capitals.get(word, word)
         written = with_capitals(group, self._capitals.get(forms[0], forms[0]), self._fold)

@@ -57,9 +57,13 @@ class Pooling:
             written=heads.written(headword),
             forms={words[row]: None if counts is None else int(counts[row]) for row in heads.rows(headword)},
         )
-        if is_name := self._is_name(entry):  # Bush is no bush in either language.
+        if is_name := self._is_name(entry):  # Windows is no window in either language.
             named = (
-                replace(each, written=entry.written) if each.word == headword else each for each in entry.candidates
+                replace(each, word=headword, written=entry.written)
+                if each.word == headword
+                or (not each.accepted and headword not in rejected and others.is_form_of(headword, each.word))
+                else each
+                for each in entry.candidates
             )
             entry = replace(entry, candidates=tuple(named))
         return replace(entry, is_stem=heads.are_stems and len(entry.forms) > 1, is_name=is_name)
@@ -90,5 +94,5 @@ class Pooling:
         first = next(iter(entry.candidates), None)
         own, other = self._heads.looks_like_name(entry.word), first and self._others.looks_like_name(first.word)
         # A title such as President, or an English month, has a capital in only one of the languages.
-        is_sure = first is not None and first.word != entry.word and (first.confidence or 0) >= 0.5
+        is_sure = first and (first.confidence or 0) >= 0.5 and not self._others.is_form_of(entry.word, first.word)
         return bool(other) if own is None else own and not (other is False and is_sure)

@@ -80,7 +80,7 @@ class EntryMaker:
 
         verdicts = VerdictsByWord(self.alignment, self.reverse)
         pooling = Pooling(self._lemmas[0], self._lemmas[1], verdicts, self.look_up, k)
-        copies = Copies(self._usages[0], self._usages[1].vectors)
+        copies = Copies(self._usages[0], self._lemmas[1])
 
         def is_wanted(entry: Entry) -> bool:
             return (
