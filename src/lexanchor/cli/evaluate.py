@@ -106,11 +106,15 @@ def evaluate(
     )
     if predictions is not None:
         evaluation.write_predictions(predictions, overwrite=overwrite)
-    scores = evaluation.as_dict()
     if as_json:
-        echo(json.dumps(scores, indent=2))
-        return
-    for name, meaning in (_MEANINGS_BY_PAIR if protocol == "xling" else _MEANINGS).items():
+        echo(json.dumps(evaluation.as_dict(), indent=2))
+    else:
+        _print_scores(evaluation)
+
+
+def _print_scores(evaluation: "lexanchor.Evaluation") -> None:
+    scores = evaluation.as_dict()
+    for name, meaning in (_MEANINGS_BY_PAIR if evaluation.protocol == "xling" else _MEANINGS).items():
         if name in scores:
             echo(f"{name:<18}{scores[name]:6.2f}  {meaning.format_map(scores)}")
     if evaluation.calibration_error is not None:
