@@ -8,28 +8,37 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.languages import language_keys, standard_code
 from lexanchor.formats.corpora.reading import Reading, first_lines, lines_of
 
-_NUMBERED = re.compile(r"(?:[1-4A-Z][A-Za-z]{2}[ .])?[0-9][0-9:.]*\t([^\t]*)\t*")
+_NUMBERED = re.compile(r" *(?:[1-4A-Z][A-Za-z]{2}[ .])?[0-9][0-9:.]* *\t([^\t]*)\t*")
 _HEADER = re.compile(r"(?i)(?:\w*_)?(?:id|no|nr|number|index)?\t(?:sentence|text)s?\t*")
-_TATOEBA = re.compile(r"[0-9]+\t([a-z]{3,4}|\\N|)\t([^\t]+)(?:\t[^\t]*\t(?:[0-9: -]+|\\N)\t[^\t]*|\t[0-9: -]+)?")
+# The further columns are an author and two dates, or one date. A spreadsheet may have saved the file with quotes.
+_TATOEBA = re.compile(
+    r'"?[0-9]+"? *\t *"?([a-z]{3,4}|\\N|)"? *\t([^\t]+)(?:\t[^\t]*\t(?:[0-9: -]+|\\N)\t[^\t]*|\t[0-9: -]+)?\t*'
+)
+_TATOEBA_AS_CSV = re.compile(r'"?[0-9]+"?([,;])"?[a-z]{3}"?\1.+')
 _TATOEBA_PAIR = re.compile(r"[0-9]+\t[^\t]+\t[0-9]+\t[^\t]+")
 
 
 def is_numbered(opening: str) -> bool:
-    """Say whether every line is a number, a tab and text."""
+    """Say whether the lines are a number, a tab and text. The odd one that is not is then pointed out."""
     lines = first_lines(opening)
     lines = lines[bool(lines and _HEADER.fullmatch(lines[0])) :]
-    return bool(lines) and all(map(_NUMBERED.fullmatch, lines))
+    return _share(_NUMBERED, lines) >= 0.9
 
 
 def is_tatoeba(opening: str) -> bool:
-    """Say whether every line is a number, a language's code and a sentence."""
-    rows = list(map(_TATOEBA.fullmatch, first_lines(opening)))
-    return all(rows) and any(row and row[1].isalpha() for row in rows)
+    """Say whether most lines are a number, a language's code and a sentence."""
+    lines = [line.strip(" ") for line in first_lines(opening)]
+    return _share(_TATOEBA, [line for line in lines if not line.startswith("#")]) > 0.5
+
+
+def is_tatoeba_as_csv(opening: str) -> bool:
+    """Say whether most lines are those of a Tatoeba export, with commas or semicolons for its tabs."""
+    return _share(_TATOEBA_AS_CSV, first_lines(opening)) > 0.5
 
 
 def is_tatoeba_pairs(opening: str) -> bool:
     """Say whether every line is two sentences, each after its number."""
-    return set(map(bool, map(_TATOEBA_PAIR.fullmatch, first_lines(opening)))) == {True}
+    return _share(_TATOEBA_PAIR, first_lines(opening)) == 1
 
 
 def read_numbered(reading: Reading) -> Iterator[str]:
@@ -47,14 +56,14 @@ def read_tatoeba(reading: Reading) -> Iterator[str]:
     wanted = cache(lambda code: not chosen or chosen in language_keys(code) or code in language_keys(chosen))
     codes: dict[str, None] = {}
     for number, line in lines_of(reading):
-        if not line:
+        if not line or line.startswith("#"):
             continue
         if not (row := _TATOEBA.fullmatch(line)):
             raise _malformed(reading, number, "Tatoeba's number, language code and sentence")
         if row[1].isalpha():
             codes[row[1]] = None
             if wanted(row[1]):
-                yield row[2] + "\n"
+                yield (row[2].strip(" ")[1:-1].replace('""', '"') if line[0] == '"' else row[2]) + "\n"
         if len(codes) > 1 and not chosen:
             break
     if not any(map(wanted, codes)) or (len(codes) > 1 and not chosen):
@@ -64,8 +73,12 @@ def read_tatoeba(reading: Reading) -> Iterator[str]:
         )
 
 
+def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
+    return sum(bool(pattern.fullmatch(line)) for line in lines) / max(1, len(lines))
+
+
 def _malformed(reading: Reading, number: int, expected: str) -> InputError:
     return InputError(
-        f"{reading.name}, line {number}: expected {expected}, as on the lines before. "
-        "Mend the line, or check that the file is complete."
+        f"{reading.name}, line {number}: expected {expected}, as on the other lines. "
+        "Mend or delete the line, or check that the file is complete."
     )

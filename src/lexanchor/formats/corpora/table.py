@@ -95,6 +95,7 @@ FORMATS = [
     ),
     CorpusFormat("CoNLL-U", annotated.is_conllu, annotated.read_conllu, (".conllu",), annotated.conllu_lemmas),
     CorpusFormat("a Tatoeba export", numbered.is_tatoeba, numbered.read_tatoeba),
+    CorpusFormat("a Tatoeba export without its tabs", numbered.is_tatoeba_as_csv, "Give the file as it was downloaded"),
     CorpusFormat("numbered sentences", numbered.is_numbered, numbered.read_numbered),
     CorpusFormat("a Tatoeba export of sentence pairs", numbered.is_tatoeba_pairs, "Give each language its own file"),
     CorpusFormat(
