@@ -190,7 +190,6 @@ def tar():
         (open_document("<t:p>"), "not well-formed XML.*line 1"),
         (FORMATS["PDF"](SENTENCES)[:200], "PDF is damaged"),
         (pdf([[]]), "PDF with no text"),
-        ("<html>" + "<div>" * 5000 + "deep", "line 1: the HTML cannot be read"),
         (zipped({"a.zip": zipped({"a": "a"})}), "a.zip is an archive within"),
         (zipped({"a": "a", "b": b"r\xedo"}), "sample/b: the text is not valid UTF-8"),
         (zipped({"[Content_Types].xml": "", "xl/a": ""}), "workbook"),
@@ -213,6 +212,13 @@ def test_a_document_past_the_limit_is_refused(saved, monkeypatch, format):
         monkeypatch.setattr(f"lexanchor.formats.corpora.{module}.MAX_DOCUMENT_SIZE", 50)
     with pytest.raises(InputError, match="sample is past the limit"):
         read_corpus(saved(FORMATS[format](SENTENCES)))
+
+
+def test_deep_html_is_not_dropped_in_silence(saved):
+    try:
+        assert read_pieces(saved("<html>top" + "<div>" * 5000 + "deep")) == ["top", "deep"]
+    except InputError as error:  # Only newer releases of libxml2 have a limit.
+        assert "sample, line 1: the HTML cannot be read" in str(error)
 
 
 def test_xml_expands_no_entity_and_holds_a_bounded_tree(saved, monkeypatch):
