@@ -107,6 +107,10 @@ def map_vectors(
     has_dictionary = dictionary is not None and not (isinstance(dictionary, list | tuple) and not dictionary)
     plan = make_plan(method, init, has_dictionary, self_learning, settings)
     _check_options(lemmatized, lemmatizer, max_vocab, search_vocab, device)
+    if rerank and not plan.uses_vectors:
+        warn(
+            "The reranker tends to make an encoder's own vectors worse. Map yours, and use lexanchor rerank --encoder."
+        )
     run = start_run(threads, device, seed, callback)
     sides = [side if isinstance(side, str | os.PathLike) else as_vectors(side) for side in (source, target)]
     first, second = (
