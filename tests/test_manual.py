@@ -79,7 +79,9 @@ def test_example(language, code, stock, cli, tmp_path, monkeypatch):
 def run_commands(code, language, cli, stock):
     missing = []
     for command in commands(code, language):
-        words = shlex.split(re.sub(r"\[(-[^]]*)\](\.\.\.)?", r"\1", command), comments=True)
+        # A synopsis is checked with all its [--options], and the first of each one|other.
+        plain = re.sub(r"\b\|[-\w]+", "", re.sub(r"\[(-[^]]*)\](\.\.\.)?", r"\1", command))
+        words = shlex.split(plain, comments=True)
         words = words[1 : next((at for at, word in enumerate(words) if word in ("|", "<", ">", "&&")), None)]
         check_command(words)
         output = words[words.index("-o") + 1] if "-o" in words else None
