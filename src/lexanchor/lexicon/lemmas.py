@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from lexanchor.text.lemmatizers import has_lemmatizer, load_lemmatizer
 from lexanchor.text.normalize import spelling_normalizer
 from lexanchor.text.stems import stem_function
 
-# A form must be nearer to its lemma than this share of pairs of words are to each other.
+# A form must be nearer to its learned stem than this share of pairs of words are to each other.
 _NEARER_THAN = 0.95
 _SAMPLE = 300
 # These write every noun with a capital, so there it marks no name.
@@ -90,25 +90,19 @@ class Lemmas:
             return str  # They are lemmas already.
         return load_lemmatizer(replace(text, lemmatizer=choice or "default", lemma_table=None))
 
-    @cached_property
-    def _least_cosine(self) -> float:
-        sample = unit_rows(self.vectors.matrix[:: max(1, len(self.vectors) // _SAMPLE)])
-        return float(np.quantile(sample @ sample.T, _NEARER_THAN)) if len(sample) >= _SAMPLE else -1.0
-
-    def _are_unrelated(self, word: str, other: str) -> bool:
-        """Whether two words are used no more alike than any two, as "card" and "car" are."""
-        index, matrix = self.vectors.index, self.vectors.matrix
-        if word == other or word not in index or other not in index:
-            return False
-        first, second = matrix[index[word]], matrix[index[other]]
-        return bool(first @ second < self._least_cosine * ((first @ first) * (second @ second)) ** 0.5)
-
     def _checked_stems(self) -> Callable[[str], str]:
-        stem = stem_function(self.vectors.text, self.vectors.index)
+        index, matrix = self.vectors.index, self.vectors.matrix
+        stem = stem_function(self.vectors.text, index)
+        sample = unit_rows(matrix[:: max(1, len(matrix) // _SAMPLE)])
+        least = np.quantile(sample @ sample.T, _NEARER_THAN)
+
+        def are_unrelated(word: str, other: str) -> bool:
+            """Whether two words are used no more alike than any two, as "card" and "car" are."""
+            return word in index and np.dot(*unit_rows(matrix[[index[word], index[other]]])) < least
 
         def checked(written: str) -> str:
             word = self._finder.entry(written)
-            while (shorter := stem(word)) != word and not self._are_unrelated(word, shorter):
+            while (shorter := stem(word)) != word and not are_unrelated(word, shorter):
                 word = shorter
             return word
 
@@ -120,10 +114,7 @@ class Lemmas:
         lemma = " ".join(self._fold(self._lemma(part)) for part in written.split(" "))
         # The name Torres is no plural of torre.
         is_namesake = written != written.lower() and lemma in self.vectors.index and lemma not in self._capitals
-        if is_namesake and self.vectors.text.case == "lower":
-            return self._fold(word)
-        # Forms whose lemma is spelled like another word keep apart from it. A space has them named like a phrase.
-        return f"{lemma} " if self._are_unrelated(word, lemma) else lemma
+        return self._fold(word) if is_namesake and self.vectors.text.case == "lower" else lemma
 
     def _headword(self, group: str, rows: list[int]) -> tuple[str, str]:
         """Return a group's headword as the vocabulary would spell it, and in its usual capitals."""
@@ -132,6 +123,7 @@ class Lemmas:
         if word is None and " " in group:  # the phrase with the most words in their dictionary form
             word = max(forms, key=lambda form: len({*self._fold(form).split()} & {*group.split()}))
         if word is not None:
-            return word, self._capitals.get(word, word)
+            # The name Linda lends no capital to the verb whose commonest form is kulinda.
+            return word, self._capitals.get(word, word) if forms[0] in self._capitals or " " in word else word
         written = with_capitals(group, self._capitals.get(forms[0], forms[0]), self._fold)
         return self._finder.entry(written), written

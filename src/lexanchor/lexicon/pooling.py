@@ -13,6 +13,8 @@ from lexanchor.lexicon.verdicts import VerdictsByWord
 _FORMS_ASKED = 8
 # Forms of one translation fill a list, so each is searched this much deeper.
 _FURTHER_CANDIDATES = 4
+# A translation with this confidence is trusted to tell a name from a word.
+_SURE = 0.8
 
 
 class Pooling:
@@ -94,5 +96,5 @@ class Pooling:
         first = next(iter(entry.candidates), None)
         own, other = self._heads.looks_like_name(entry.word), first and self._others.looks_like_name(first.word)
         # A title such as President, or an English month, has a capital in only one of the languages.
-        is_sure = first and (first.confidence or 0) >= 0.5 and not self._others.is_form_of(entry.word, first.word)
+        is_sure = first and (first.confidence or 0) >= _SURE and not self._others.is_form_of(entry.word, first.word)
         return bool(other) if own is None else own and not (other is False and is_sure)
