@@ -30,7 +30,7 @@ class Copies:
     def is_word(self, entry: Entry) -> bool:
         """Whether an entry's headword belongs in a dictionary of the language."""
         word, commonest = entry.word, next(iter(entry.forms))
-        if not has_letters(word) or not entry.candidates:
+        if not has_letters(word) or not entry.candidates or self._is_ending(commonest):
             return False
         is_letter = len(word) == 1 and word.upper() != word.lower() and self._ours[commonest] >= _COMMONEST
         if is_letter or any(letter.isdigit() or letter == "_" for letter in word):
@@ -41,6 +41,15 @@ class Copies:
             return False
         # A loan such as "hotel" stands among the language's own words, and a quotation or a program does not.
         return entry.is_name or self._is_own(commonest) or self._has_own_neighbours(commonest)
+
+    def _is_ending(self, word: str) -> bool:
+        """Whether it is what the tokeniser cut off at an apostrophe, as the s of "king's" is."""
+        concordance = self._usage.concordance
+        if len(word) > 2 or not len(places := concordance.find(word)):
+            return False
+        return bool(
+            np.mean([concordance.words[each] in ("'", "’") for each in concordance.ids[places[:200] - 1]]) > 0.8
+        )
 
     def _is_own(self, word: str) -> bool:
         theirs = self._theirs.get(word)

@@ -18,7 +18,7 @@ _REASONS = {
     "parts": "their parts translate each other",
     "verdicts": "like pairs that you accepted",
 }
-_MOST_REASONS = 3
+_MOST_REASONS, _CLEAR_ODDS = 3, 1.0
 
 
 def language_name(code: str | None, role: str) -> str:
@@ -37,7 +37,9 @@ def reasons_in_words(candidate: Candidate) -> str:
         return ""
     if not candidate.reasons:
         return _REASONS["vectors"]
-    names = (name for name, odds in candidate.reasons.items() if odds > 0)
+    # Reasons are relative to the other candidates, so a slight one may be true of none of them.
+    least = min(_CLEAR_ODDS, max(candidate.reasons.values()))
+    names = (name for name, odds in candidate.reasons.items() if odds > 0 and odds >= least)
     said = (next((text for start, text in _REASONS.items() if name.startswith(start)), name) for name in names)
     return ", ".join(list(dict.fromkeys(said))[:_MOST_REASONS]) or "little speaks for it; the others are worse still"
 

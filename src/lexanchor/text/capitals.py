@@ -54,7 +54,7 @@ def with_capitals(word: str, model: str, spell: Callable[[str], str]) -> str:
 
 
 def _telling(concordance: Concordance, written: list[str], spellings: Ints) -> NDArray[np.bool_]:
-    """Say of each token whether its capitals are its own: it follows a word or a comma, in ordinary prose."""
+    """Say of each token whether its case is its own: in ordinary prose, it is small or follows a word or comma."""
     leads_on, is_upper, is_lower = (
         np.array([test(each) for each in written], bool)[spellings]
         for test in (
@@ -66,4 +66,6 @@ def _telling(concordance: Concordance, written: list[str], spellings: Ints) -> N
     starts = concordance.bounds[:-1]
     upper, lower = (np.add.reduceat(each, starts, dtype=int) for each in (is_upper, is_lower))
     # A heading has too many capitals, and text that was folded before it came has none.
-    return np.roll(leads_on, 1) & np.repeat((upper > 0) & (upper <= 2 * lower), np.diff(concordance.bounds))
+    return (np.roll(leads_on, 1) | is_lower) & np.repeat(
+        (upper > 0) & (upper <= 2 * lower), np.diff(concordance.bounds)
+    )
