@@ -368,7 +368,7 @@ def test_recipes_that_train_both_languages(warm):
     assert (results.failures, [run["system"] for run in results.runs]) == ({}, ["joint", "tuned"])
     joint = model_of(warm, results, "train joint, xx-yy, seed 0").settings
     assert (joint["buckets"], joint["gamma"]) == (1000, 0.8)
-    assert results.runs[1]["signature"].startswith("retrieval:rerank")
+    assert results.runs[1]["signature"].startswith("protocol:muse|retrieval:rerank")
     assert results.runs[1]["p_at_1"] > 90
 
 
