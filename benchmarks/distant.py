@@ -52,6 +52,7 @@ def distant_model(arguments, language, given):
                 before,
                 parallel=parallel_file(arguments, language) if given == "parallel" else None,
                 encoder=ENCODER if given == "encoder" else None,
+                phrases=given == "phrases",
                 src_lang=None if language == "sw-cipher" else language,
                 tgt_lang="en",
                 text=lexanchor.TextSettings(tokenizer="jieba", chinese="simplified") if language == "zh" else None,

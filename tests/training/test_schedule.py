@@ -38,8 +38,8 @@ def test_a_released_word_goes_on_from_its_anchor():
 
 
 @pytest.mark.parametrize(
-    ("rate", "expected"), [(0.025, [5, 5, 7.5, 10, 10]), (0.04, [8, 8, 8, 10, 10]), (0.1, [10] * 5)]
+    ("rate", "expected"), [(0.025, [5, 5, 7.5, 10, 10]), (0.08, [8, 8, 8, 10, 10]), (0.1, [10] * 5)]
 )
 def test_shared_negatives_are_fewer_only_early_and_at_low_rates(rate, expected):
     settings = SkipGramSettings(learning_rate=rate)
-    assert [shared_per_pair(settings, elapsed) for elapsed in (0, 0.5, 0.65, 0.8, 1)] == pytest.approx(expected)
+    assert [shared_per_pair(settings, elapsed) for elapsed in (0, 0.7, 0.825, 0.95, 1)] == pytest.approx(expected)

@@ -65,5 +65,5 @@ def list_confidences(reranker: Reranker, quality: Quality, coefficients: Any = C
         listed = reranker.arrays[f"{name}-candidates"] >= 0
         blocks = np.array_split(np.arange(len(listed)), len(listed) // _BLOCK_WORDS + 1)
         chances = [confidences(signals(reranker, quality, name, rows), coefficients) for rows in blocks]
-        found[f"{name}-confidences"] = listed * np.concatenate(chances)
+        found[f"{name}-confidences"] = np.where(listed, np.concatenate(chances), np.float32(0))
     return found

@@ -17,7 +17,7 @@ WEIGHTS = {
     "inflected candidate": -0.5,
     "inflected candidate of a dictionary form": -0.9,
     "vectors of a rare word": 1.0,
-    "phrase for a word": -1.0,
+    "phrase for a word": -2.0,
 }
 _HALF_TRUSTED_COUNT = 12
 # Rarer words are treated alike, so that their vectors keep a say.
@@ -39,4 +39,6 @@ def direction_columns(
     yield (offered.inflected[columns] & ~asked.inflected[rows]).astype(np.float32)
     counts = np.maximum(asked.counts, _LEAST_COUNT)
     yield (1.1 * counts / (counts + _HALF_TRUSTED_COUNT) - 1).astype(np.float32)[rows] * by_vectors
-    yield (offered.is_phrase[columns] & ~asked.is_phrase[rows]).astype(np.float32)
+    # A word with its article or its usual neighbour has much the same vector as the word. A compound needs a phrase.
+    for_a_word = offered.is_phrase[columns] & ~asked.is_phrase[rows]
+    yield (for_a_word & (asked.parts[:, 1] < 0)[rows] if for_a_word.any() else for_a_word).astype(np.float32)

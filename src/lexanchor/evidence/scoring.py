@@ -41,8 +41,8 @@ class Purpose(NamedTuple):
 
 
 LEARNING = Purpose(0.8, 0.5, False, Pull(12, 0.3), 0)
-# A phrase or compound that is seen n times takes this over sqrt(n) of the mean of its parts.
-_PHRASE_PULL, _COMPOUND_PULL = 4, 0
+# A phrase that is seen n times takes this over sqrt(n) of the mean of its parts.
+_PHRASE_PULL = 4
 _PAIRS_PER_DIMENSION = 3
 _FREQUENT_WORDS = 5000
 _BLOCK_EDGES = 500_000
@@ -124,9 +124,9 @@ class Engine:
     def blended(self, side: int, matrix: Floats, purpose: Purpose = LEARNING) -> Floats:
         """Return the vectors of one side's scored words, centred and blended with their relatives'."""
         rows = normalized(self._relatives[side].blend(normalized(matrix[: self.words]), purpose.pull))
-        own, other = (self.sources.source, self.sources.target)[:: -1 if side else 1]
-        if own.is_phrase.any() or other.is_phrase.any():
-            pulls = np.where(own.is_phrase, _PHRASE_PULL, _COMPOUND_PULL) / np.sqrt(own.counts + 1)
+        own = (self.sources.source, self.sources.target)[side]
+        if own.is_phrase.any():
+            pulls = own.is_phrase * _PHRASE_PULL / np.sqrt(own.counts + 1)
             rows = unit_rows(rows + pulls[: len(rows), None].astype(np.float32) * own.composed(rows))
         if not purpose.pooling:
             return rows

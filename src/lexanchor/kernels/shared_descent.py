@@ -19,7 +19,7 @@ from lexanchor.kernels.simd import aligned_zeros, members
 GROUP = 24
 # Rows of the address table: the span's inputs, their copies, the outputs, those to train, and their gradients.
 _INPUT, _COPY, _OUTPUT, _TRAINED, _FACTOR = range(5)
-_SLOTS = GROUP + TILE
+_SLOTS = max(GROUP + TILE, SPAN)
 # Tuples whose lengths shape the loops.
 _TWO, _ACROSS, _TILE = (0, 0), (0,) * ACROSS, (0,) * TILE
 

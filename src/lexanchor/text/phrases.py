@@ -22,7 +22,7 @@ _TOKENS_PER_PHRASE = 250
 # A sequence's association is the logarithm of how much more often it occurs than its two parts would meet by chance.
 _AMPLE_ASSOCIATION = 6
 # A word that starts or ends thousands of associated sequences, as an article does, is grammar, and needs more.
-_ASSOCIATION_PER_LOG_USE = 0.3
+_ASSOCIATION_PER_LOG_USE = 0.4
 _FRAGMENT_SHARE = 0.7
 # The odds that an occurrence is read as the phrase. The highest still leaves its words a fifth of them.
 _ODDS = (0.5, 4)

@@ -30,10 +30,10 @@ def shared_per_pair(settings: SkipGramSettings, elapsed: float) -> float:
     """Return how many shared negatives do the work of a pair's own, when the share `elapsed` of a run is done.
 
     Fewer, with a higher weight each, are faster but noisier. The vectors forget early noise, so a run starts with half
-    of them and ends with all. A high learning rate leaves no room for a higher weight.
+    of them and ends with all. A very high learning rate leaves no room for a higher weight.
     """
-    late = float(np.interp(elapsed, (0.5, 0.8), (0.5, 1)))
-    return settings.negatives * min(1.0, max(late, settings.learning_rate / 0.05))
+    late = float(np.interp(elapsed, (0.7, 0.95), (0.5, 1)))
+    return settings.negatives * min(1.0, max(late, settings.learning_rate / 0.1))
 
 
 class SkipGram:
