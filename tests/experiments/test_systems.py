@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import lexanchor
@@ -42,7 +44,7 @@ def test_seeds_by_system_several_metrics_and_an_own_function(warm):
         model = lexanchor.load(warm.cache / keys[f"map {name}, xx-yy, seed 0"] / "model")
         scores = lexanchor.evaluate(model, warm.folder / "xx-yy.test.txt", protocol="xling")
         assert len(model.seed) == size
-        assert f"| {name} | {scores.mrr:.1f} | {scores.p_at_5:.1f} |" in results.tables["more"].replace("\\*", "")
+        assert f"| {name} | {scores.mrr:.1f} | {scores.p_at_5:.1f} |" in re.sub(r"\\\*|‡", "", results.tables["more"])
     assert "| xx→yy mrr | xx→yy p_at_5 |" in results.tables["more"]
     assert [run["column"] for run in results.runs] == ["xx→yy"] * 2
 
@@ -73,3 +75,12 @@ def test_faults_are_refused_before_any_work(bench, old, new, message):
     with pytest.raises(InputError, match=message):
         bench.run(MORE, {old: new})
     assert not bench.output.exists()
+
+
+def test_a_languages_orthography_file_shapes_its_words_and_an_edit_is_noticed(warm):
+    edits = {'corpus = "xx.txt"': 'corpus = "xx.txt", orthography = "xx.toml"', '"once", "anchored"': ""}
+    for letter in "ab":
+        (warm.folder / "xx.toml").write_text(f'[same]\n"{letter}" = "z"\n')
+        keys = {step["step"]: step["key"] for step in warm.run(edits=edits).steps}
+        letters = "".join(lexanchor.load(warm.cache / keys["map mapped, xx-yy, seed 0"] / "model").source.words)
+        assert {"a", "b", "z"} - set(letters) == {letter}

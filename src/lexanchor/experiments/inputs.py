@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from lexanchor.formats.dictionaries.files import read_dictionary
 from lexanchor.formats.vectors.files import read_vectors
 from lexanchor.recipes.runs import CorpusInput
 from lexanchor.text.lemmatizers import lemmatizer_name, load_lemmatizer
+from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.segmenters import SEGMENTERS, segmenter
-from lexanchor.text.sources import estimate_tokens
+from lexanchor.text.sources import estimate_tokens, settled_text
 from lexanchor.xnli.files import read_nli
 
 
@@ -31,7 +33,16 @@ class Inputs:
 
     def text(self, name: str) -> TextSettings:
         """Return a language's text settings but for the lemmatiser."""
-        return TextSettings(name, **self._study.languages[name].text())
+        language = self._study.languages[name]
+        text = TextSettings(name, **language.text())
+        if (choice := language.orthography) is None:
+            return text
+        with located(f"languages: {name}: orthography"):
+            if language.corpus is None:
+                raise InputError("It applies to a corpus, and finished vectors keep their words. Leave it out.")
+            choice = choice if choice in ("default", "none") else str(self._path(choice))
+            # The rules themselves, so that the cache notices an edit to the file.
+            return replace(text, orthography=orthography_of(replace(text, orthography=choice)))
 
     def corpus(self, name: str) -> InputFile:
         """Return a language's corpus."""
@@ -49,7 +60,9 @@ class Inputs:
 
     def versions(self, name: str) -> dict[str, str]:
         """Return the versions of what turns a language's text into words. A lemmatiser's is in its name."""
-        text = self.text(name)
+        language, text = self._study.languages[name], self.text(name)
+        if language.corpus is not None:
+            text = settled_text(self.corpus(name).path, language.encoding, text)
         segmenting = SEGMENTERS[text.tokenizer].packages if text.tokenizer in SEGMENTERS else ()
         return installed("regex", "sacremoses", *segmenting, *["opencc"] * (text.chinese != "keep"))
 

@@ -35,6 +35,7 @@ class Language:
     word_chars: str | None = None
     chinese: ChineseScript | None = None
     split_sentences: bool | None = None
+    orthography: str | None = None
 
     def text(self) -> dict[str, Any]:
         """Return the text settings that are given."""
