@@ -161,7 +161,11 @@ def test_accepted_only_needs_an_acceptance_and_writes_nothing_else(model, cli, t
 
 @pytest.mark.parametrize("with_examples", [False, True])
 def test_a_folder_holds_capitals_and_no_sentence_unless_asked(model, tmp_path, monkeypatch, with_examples):
-    model = replace(model, capitals=({"haus": "Haus"}, {"berlin": "Berlin"}), translated={"Ein Haus!": ["A house!"]})
+    model = replace(
+        model,
+        capitals=({"haus": "Haus", "häuser": "Häuser"}, {"berlin": "Berlin"}),
+        translated={"Ein Haus!": ["A house!"]},
+    )
     lexanchor.save(model, tmp_path / "model", with_examples=with_examples)
     held = b"".join(file.read_bytes() for file in (tmp_path / "model").rglob("*.json"))
     assert (b"A house!" in held) == with_examples

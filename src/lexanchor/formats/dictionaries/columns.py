@@ -47,8 +47,8 @@ def choose_columns(header: Header, rows: list[Row], reading: Reading, barred: Co
         left = _by_content(left, cells, is_named=bool(named))
     elif len(left) < 2:
         return (0, 1)  # The first row that lacks a side is then reported.
-    elif not named and len(rows) >= _ROWS_TO_JUDGE:
-        left = [column for column in left if not _are_tags(cells[column])]
+    elif not named:
+        left = [column for column in left if not _are_surely_tags(cells[column])]
     roles = [header.roles[column] for column in left if named]
     if len(left) != 2 or (roles and roles[0] == roles[1]):
         if len(left) > 2:
@@ -112,6 +112,12 @@ def _are_tags(cells: list[str]) -> bool:
     tags = [cell.lower().strip("{}[]()<>. ") for cell in cells]
     repeats = len(set(tags)) < len(tags) or max(map(len, tags), default=0) > 1
     return repeats and _mostly(tags, lambda tag: _TAGS.issuperset(re.split(r"[\s.,/-]+", tag)))
+
+
+def _are_surely_tags(cells: list[str]) -> bool:
+    """Judge one of only two columns, whose first cell may be a name."""
+    is_telling = len(cells) >= _ROWS_TO_JUDGE or 1 < len(set(cells)) < len(cells)
+    return is_telling and _are_tags(cells[1:])
 
 
 def _are_labels(cells: list[str]) -> bool:

@@ -64,7 +64,7 @@ def pair_columns(table: Table, reading: Reading, barred: Collection[int] = ()) -
             width = 2
         sample = list(_checked(sample, max(width, 2), separator, path))
         rows = chain(sample, _checked(rest, max(width, 2), separator, path))
-        if not reading.columns and 2 * sum(len(_filled(row)) == 2 for row in sample) > len(sample):
+        if not reading.columns and all(len(_filled(row)) <= 2 for row in sample):
             rows, sample = map(_closed_up, rows), list(map(_closed_up, sample))
     sides = choose_columns(header, sample, reading, barred)
     if separator != SPACES:
