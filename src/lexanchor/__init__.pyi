@@ -4,6 +4,7 @@ from .core.diagnosis import Diagnosis as Diagnosis
 from .core.dictionary import Dictionary as Dictionary
 from .core.entries import Candidate as Candidate
 from .core.entries import Entry as Entry
+from .core.entries import Quotation as Quotation
 from .core.errors import InputError as InputError
 from .core.errors import InputWarning as InputWarning
 from .core.errors import LexanchorError as LexanchorError
