@@ -6,6 +6,7 @@ import sys
 import tarfile
 import zipfile
 from collections import Counter
+from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -194,6 +195,9 @@ def tar():
         (zipped({"a": "a", "b": b"r\xedo"}), "sample/b: the text is not valid UTF-8"),
         (zipped({"[Content_Types].xml": "", "xl/a": ""}), "workbook"),
         (tar(), "tar archive"),
+        ("Go.\tVe.\tCC-BY 2.0 (France) Attribution: tatoeba.org #1 (a) & #2 (b)\n", "sentence pairs"),
+        ("<html><meta charset=unknown>a", "declares the charset unknown"),
+        ("<html><meta charset=iso-8859-1>río", "declares the charset iso-8859-1"),
         ('<!DOCTYPE martif [<!-- a > b -->]><martif type="TBX">', "dictionary"),
         ('<TEI xmlns="urn:a">', "XML"),
         ("<mediawiki>\n<page>\n</page>\n<page>\n<a></page></mediawiki>", "dump, at line 5"),
@@ -212,6 +216,12 @@ def test_a_document_past_the_limit_is_refused(saved, monkeypatch, format):
         monkeypatch.setattr(f"lexanchor.formats.corpora.{module}.MAX_DOCUMENT_SIZE", 50)
     with pytest.raises(InputError, match="sample is past the limit"):
         read_corpus(saved(FORMATS[format](SENTENCES)))
+
+
+@pytest.mark.parametrize("name", ["a.DOCX", "a.odt"])
+def test_an_office_file_that_is_cut_before_its_first_bytes_is_not_plain_text(saved, name):
+    with pytest.raises(InputError, match="incomplete zip"):
+        read_corpus(saved("PK", name), min_count=1)
 
 
 def test_deep_html_is_not_dropped_in_silence(saved):
@@ -267,8 +277,37 @@ _ROW = "\t_\t_\t_\t_\t_\t_\t_\n"
         ("a &notes; &amp;quot; &#233; a <range>", ['a & notes ; " é a < range >']),
         ("sol\tsun\nrío\triver\n", ["sol sun", "río river"]),
         ("1\tuno\ndos tres\n", ["1 uno", "dos tres"]),
+        ("ANA\tya voy\n-\tun ruido\n", ["ana ya voy", "- un ruido"]),
+        ("•\tuno\n•\tdos\n", ["• uno", "• dos"]),
+        ("1.\tuno\n" * 20 + "Parte 2\n2.\tdos\ttres\n", [*["uno"] * 20, "parte 2", "dos tres"]),
+        ("# newdoc is a word\n", ["# newdoc is a word"]),
+        ("<head of state> said\n", ["< head of state > said"]),
+        ("WEBVTT is a format\n", ["webvtt is a format"]),
+        ("a\0 the mustard\n", ["a the mustard"]),
+        ("<s>\n1\tKoira\tkoira\n2\thaukkuu\thaukkua\n</s>\n", ["koira haukkuu"]),
+        ("# global.columns = ID FORM UPOS\n1\tDer\tDET\n2\tHund\tN\n3\t.\tP\n\n", ["der hund ."]),
+        ("-DOCSTART- -X- O O\n\nEU NNP B-NP B-ORG\nsays VBZ B-VP O\n. . O O\n\nNo O\n", ["eu says .", "no"]),
+        ("1\n100:00:01 --> 100:00:02\na < b --> c > d\n", ["a < b - - > c > d"]),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\n<ruby>a<rt>no</rt></ruby> b\n", ["a b"]),
+        (
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n \nel<00:01.500><c> sol</c>\n\n00:02.000 --> 00:02.010\nel sol\n \n\n"
+            "00:02.010 --> 00:04.000\nel sol\nya<00:03.000><c> sale</c>\n",
+            ["el sol ya sale"],
+        ),
+        ("0:00:01.000,0:00:03.000\nel sol\n\n0:00:03.000,0:00:05.000\nsale\n", ["el sol sale"]),
+        ("<SAMI>\n<HEAD><TITLE>no</TITLE></HEAD><BODY>\n<SYNC Start=1><P Class=ES>el sol\n</BODY></SAMI>", ["el sol"]),
+        ("{1}{1}23.976\n{10}{20}el|sol\n", ["el sol"]),
+        ("[Script Info]\n[Events]\nDialogue: Marked=0,0:00:01.00,0:00:02.00,Default,,0,0,0,,el sol\n", ["el sol"]),
+        ("<html><meta charset=gb2312>镕".encode("gbk"), ["镕"]),
+        ("<html><meta charset=windows-874>ไทย".encode("cp874"), ["ไทย"]),
+        ("\ufeff<html><meta charset=iso-8859-1>río", ["río"]),
+        (
+            open_document("<t:p>r<t:alphabetical-index-mark/>ío <t:date>hoy</t:date></t:p><t:h>a</t:h>"),
+            ["río hoy", "a"],
+        ),
+        ('{"index":{}}\n{"namespace":4,"title":"a","text":"no"}\n{"namespace":0,"title":"a","text":"sí"}\n', ["sí"]),
     ],
-    ids=range(12),
+    ids=count(),
 )
 def test_words_are_neither_glued_nor_cut(saved, content, expected):
     assert read_pieces(saved(content)) == expected
@@ -279,6 +318,7 @@ def test_words_are_neither_glued_nor_cut(saved, content, expected):
     [
         f"1\tRíos\trío{_ROW}2\tvan\tir{_ROW}3\tríos\trío{_ROW}",
         "<s>\nRíos\tN\tríos\trío\nvan\tV\tvan\tir\nríos\tN\tríos\trío\n</s>",
+        "<s>\n1\tRíos\trío\n2\tvan\tir\n3\tríos\trío\n</s>",
         "<s>\nRíos\trío-n\tN\nvan\tir-v\tV\nríos\trío-n\tN\n</s>",
     ],
 )

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from lexanchor.core.errors import InputError
 from lexanchor.formats.corpora.plain import as_shown
-from lexanchor.formats.corpora.reading import Reading, first_lines, lines_of
+from lexanchor.formats.corpora.reading import Reading, first_lines, lines_of, opening_of
 
 _CONLLU_ROW = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9})|(\.[0-9]+))?\t([^\t]+)\t([^\t]*)(?:\t[^\t]*){7,}")
-_CONLLU_COMMENT = re.compile(r"#\s*(?:sent_id|newdoc|newpar|global\.columns)\b")
+_CONLLU_COMMENT = re.compile(r"#\s*(?:sent_id\s*=|new(?:doc|par)(?:\s+id\s*=|\s*$))")
+# Corpora of named entities part their columns with spaces, and end each row in a tag such as B-LOC or O.
+_ENTITY_ROW = re.compile(r"\S+(?: \S+){0,3} (?:O|[BIES]-[A-Za-z_-]+)\s*")
 _TAG = re.compile(r"<(?:(/?)([^\W\d][\w:.-]*)(?:\s[^\n]*?)?(/?)|[?!][^\n]*)>\s*")
 _LINE_ENDING_TAGS = frozenset(("s", "p", "doc", "text", "sentence", "seg", "u", "head", "div", "l", "ab"))
 _SENTENCE_TAGS = re.compile(r"<(?:s|s\s.*|g\s*/)>\s*")
@@ -61,18 +63,43 @@ def is_vertical(opening: str) -> bool:
     """Say whether the lines are structure tags, and single tokens with any columns after them."""
     lines = first_lines(opening)
     tags = [line for line in lines if _TAG.fullmatch(line)]
-    rows = [line.split("\t") for line in lines if not _TAG.fullmatch(line)]
+    rows = _cells(opening)
     if not rows or sum(len(row[0].split()) == 1 for row in rows) < 0.9 * len(rows):
+        return False
+    # Text may stand behind a speaker's name or a bullet, and a tab.
+    if 4 * sum(len(row) > 1 and _is_text(row[1]) for row in rows) > len(rows):
         return False
     has_columns = sum(len(row) > 1 for row in rows) >= 0.9 * len(rows)
     if tags:
         return has_columns or any(map(_SENTENCE_TAGS.fullmatch, tags))
     # A list of words and their translations has no tokens of punctuation.
-    return has_columns and any(not any(map(str.isalnum, row[0])) for row in rows)
+    return has_columns and len({any(map(str.isalnum, row[0])) for row in rows}) == 2
+
+
+def _is_text(cell: str) -> bool:
+    return " " in cell.strip(' "') or (len(cell) > 4 and cell[-1] in "。！？")
+
+
+def _cells(opening: str) -> list[list[str]]:
+    """Return the rows of the tokens in a file's opening, each starting with the token."""
+    lines = [line for line in first_lines(opening) if not _TAG.fullmatch(line)]
+    return list(filter(None, map(_row_cutter(opening), lines)))
+
+
+def _row_cutter(opening: str) -> Callable[[str], list[str]]:
+    """Return a function from a line to its cells, less a first column that numbers the tokens. A comment has none."""
+    lines = [line for line in first_lines(opening) if not _TAG.fullmatch(line)]
+    if lines and sum(bool(_ENTITY_ROW.fullmatch(line)) for line in lines) >= 0.9 * len(lines):
+        return lambda line: [] if line.startswith("-DOCSTART-") else line.split()
+    rows = [line for line in lines if "\t" in line or not line.startswith("#")]
+    if len(rows) > 1 and sum(bool(re.match(r"[0-9]+\t[^\t]+\t", row)) for row in rows) >= 0.8 * len(rows):
+        # As in CoNLL-U, 1-2 and 1.1 repeat other rows or stand for no written word.
+        return lambda line: line.split("\t")[1:] if re.match(r"[0-9]+\t", line) else []
+    return lambda line: line.split("\t")
 
 
 def read_vertical(reading: Reading) -> Iterator[str]:
-    """Yield the first column, a sentence on each line."""
+    """Yield the tokens, a sentence on each line."""
     gap = ""
     for row in _vertical_rows(reading):
         if isinstance(row, list):
@@ -108,6 +135,7 @@ def _vertical_rows(reading: Reading) -> Iterator[list[str] | str]:
     """Yield each token's cells, and the gaps that structure makes: a newline, or nothing where tokens are glued."""
     opened: dict[str, int] = {}
     closed: set[str] = set()
+    cut = _row_cutter(opening_of(reading))
     for number, line in lines_of(reading):
         if not line:
             yield "\n"
@@ -122,8 +150,8 @@ def _vertical_rows(reading: Reading) -> Iterator[list[str] | str]:
                 yield "" if name == "g" else "\n"
         elif "\t" not in line and re.match(r"</|<\w", line):
             raise InputError(f"{reading.name}, line {number}: a tag of this vertical file has no end. Mend the line.")
-        else:
-            yield line.split("\t")
+        elif cells := cut(line):
+            yield cells
     # Some files never close a kind of tag.
     if unclosed := [(number, name) for name, number in opened.items() if name in closed]:
         raise InputError(

@@ -1,5 +1,6 @@
 """Formatted documents: HTML, Word, OpenDocument and PDF. A library parses each."""
 
+import codecs
 import io
 import re
 import zipfile
@@ -10,81 +11,35 @@ from typing import Any
 
 from lxml import etree
 
-from lexanchor.core.errors import InputError, import_extra
+from lexanchor.core.errors import EncodingError, InputError, import_extra
 from lexanchor.formats.archives import open_archive
 from lexanchor.formats.corpora.reading import MAX_DOCUMENT_SIZE, Piece, Reading, check_size, whole_bytes, whole_text
 from lexanchor.formats.safe_xml import elements
 from lexanchor.formats.streams import peek
 
-HTML_OPENING = re.compile(r"(?is)(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body)[\s>]")
+HTML_OPENING = re.compile(
+    r"(?is)(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:(?:!doctype html|html)[\s>]|(?:head|body)(?:\s*>|\s+\w+=))"
+)
 _CHARSET = re.compile(rb"""(?i)<(?:meta\b[^>]*?charset|\?xml\b[^>]*?encoding)\s*=\s*["']?([\w-]+)""")
+# Browsers read these character sets as their supersets, as the WHATWG's Encoding Standard says.
+_SUPERSETS = {
+    **dict.fromkeys(("iso-8859-1", "latin1", "us-ascii", "ascii"), "cp1252"),
+    **dict.fromkeys(("tis-620", "iso-8859-11", "windows-874"), "cp874"),
+    **dict.fromkeys(("shift_jis", "shift-jis", "x-sjis", "windows-31j"), "cp932"),
+    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **{"iso-8859-9": "cp1254", "iso-8859-8-i": "iso-8859-8", "euc-kr": "cp949", "big5": "big5hkscs"},
+}
 # Any other element starts a line.
-_HTML_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "mark",
-        "nobr",
-        "q",
-        "rb",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-    ]
+_HTML_INLINE = re.compile(
+    "a|abbr|acronym|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|rb|ruby|s|samp|small|span|strike"
+    "|strong|sub|sup|time|tt|u|var|wbr|.*:.*"  # Word's HTML has elements of its own, such as <st1:place>.
 )
 _HTML_UNREAD = frozenset(
     ["head", "script", "style", "template", "noscript", "svg", "math", "nav", "select", "rt", "rp", "del"]
 )
 _NOTE_MARKS = "//sup[a[starts-with(@href, '#')]] | //a[starts-with(@href, '#') and (sup or text() = '↑')]"
-_ODF_INLINE = frozenset(
-    [
-        "a",
-        "span",
-        "s",
-        "tab",
-        "line-break",
-        "bookmark",
-        "bookmark-start",
-        "bookmark-end",
-        "soft-page-break",
-        "change",
-        "change-start",
-        "change-end",
-        "ruby",
-        "ruby-base",
-        "reference-mark",
-        "reference-mark-start",
-        "reference-mark-end",
-        "annotation",
-        "annotation-end",
-    ]
-)
+# Text stands only in paragraphs and headings. All else in them, such as a field or an index mark, may be mid-word.
+_ODF_INLINE = re.compile(r"(?!(?:p|h|title|desc)\Z).*")
 _ODF_UNREAD = frozenset(
     [
         "note-citation",
@@ -104,11 +59,18 @@ _BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?")
 
 def read_html(reading: Reading) -> Iterator[Piece]:
     """Yield what a browser shows of the page, less its navigation."""
-    declared = _CHARSET.search(peek(reading.stream, 4096))
-    # Browsers read Latin-1 as its superset, and a page whose ASCII can be read is not in UTF-16.
-    if declared and not (encoding := declared[1].decode().lower()).startswith("utf"):
-        reading = reading._replace(encoding="cp1252" if encoding in ("iso-8859-1", "us-ascii") else encoding)
-    yield partial(_html_text, whole_text(reading), reading.name)
+    head = peek(reading.stream, 4096)
+    declared = None if head.startswith(codecs.BOM_UTF8) else _CHARSET.search(head)
+    # A page whose ASCII can be read is not in UTF-16.
+    if not declared or (charset := declared[1].decode().lower()).startswith("utf"):
+        page = whole_text(reading)
+    else:
+        remedy = "Correct its <meta> tag, or save the page as text."
+        try:
+            page = whole_text(reading._replace(encoding=codecs.lookup(_SUPERSETS.get(charset, charset)).name))
+        except (LookupError, EncodingError) as error:
+            raise InputError(f"{reading.name} declares the charset {charset}, and is not in it. {remedy}") from error
+    yield partial(_html_text, page, reading.name)
 
 
 def read_word(reading: Reading) -> Iterator[Piece]:
@@ -187,14 +149,13 @@ def _check_markup(archive: zipfile.ZipFile, name: str) -> None:
     check_size(sum(sizes), MAX_DOCUMENT_SIZE, name)
 
 
-def _shown(root: Any, inline: Collection[str], unread: Collection[str], spaces: Collection[str] = ()) -> str:
+def _shown(root: Any, inline: re.Pattern[str], unread: Collection[str], spaces: Collection[str] = ()) -> str:
     """Return a tree's text, with a line for each element that is not `inline`."""
     parts: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-        # Word's HTML has elements of its own, such as <st1:place>, within sentences.
-        parts.append(" " if tag in spaces else "" if tag in inline or tag in unread or ":" in tag else "\0")
+        parts.append(" " if tag in spaces else "" if inline.fullmatch(tag) or tag in unread else "\0")
         if event == "end":
             parts.append(element.tail or "")
         elif tag in unread or not tag:

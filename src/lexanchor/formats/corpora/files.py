@@ -10,8 +10,8 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 from lexanchor.core.errors import InputError
 from lexanchor.formats.archives import MAGIC, open_archive, visible_members
-from lexanchor.formats.corpora.reading import Reading, whole_bytes
-from lexanchor.formats.corpora.table import OPEN_DOCUMENT, OPENING_BYTES, WORD, CorpusFormat, format_of
+from lexanchor.formats.corpora.reading import OPENING_BYTES, Reading, whole_bytes
+from lexanchor.formats.corpora.table import OPEN_DOCUMENT, WORD, CorpusFormat, format_of
 from lexanchor.formats.parallel import usfm
 from lexanchor.formats.streams import open_whole, peek, plain_name
 

@@ -45,4 +45,5 @@ def _is_no_article(record: dict[str, Any]) -> bool:
     """Say whether a record is a Cirrus dump's indexing data, or its page outside the articles or without text."""
     if record.keys() == {"index"}:
         return isinstance(record["index"], dict)
-    return {"namespace", "wiki"} <= record.keys() and (record["namespace"] != 0 or "text" not in record)
+    is_page = isinstance(record.get("namespace"), int) and not record.keys().isdisjoint(("wiki", "title"))
+    return is_page and (record["namespace"] != 0 or "text" not in record)

@@ -8,18 +8,19 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.languages import language_keys, standard_code
 from lexanchor.formats.corpora.reading import Reading, first_lines, lines_of
 
-_NUMBERED = re.compile(r" *(?:[1-4A-Z][A-Za-z]{2}[ .])?[0-9][0-9:.]* *\t([^\t]*)\t*")
+_NUMBER = re.compile(r" *(?:[1-4A-Z][A-Za-z]{2}[ .])?[0-9][0-9:.]* *\t")
+_NUMBERED = re.compile(rf"{_NUMBER.pattern}[^\t]*\t*")
 _HEADER = re.compile(r"(?i)(?:\w*_)?(?:id|no|nr|number|index)?\t(?:sentence|text)s?\t*")
 # The further columns are an author and two dates, or one date. A spreadsheet may have saved the file with quotes.
 _TATOEBA = re.compile(
     r'"?[0-9]+"? *\t *"?([a-z]{3,4}|\\N|)"? *\t([^\t]+)(?:\t[^\t]*\t(?:[0-9: -]+|\\N)\t[^\t]*|\t[0-9: -]+)?\t*'
 )
 _TATOEBA_AS_CSV = re.compile(r'"?[0-9]+"?([,;])"?[a-z]{3}"?\1.+')
-_TATOEBA_PAIR = re.compile(r"[0-9]+\t[^\t]+\t[0-9]+\t[^\t]+")
+_TATOEBA_PAIR = re.compile(r"[0-9]+\t[^\t]+\t[0-9]+\t[^\t]+|[^\t]+\t[^\t]+\tCC[^\t]*tatoeba\.org[^\t]*")
 
 
 def is_numbered(opening: str) -> bool:
-    """Say whether the lines are a number, a tab and text. The odd one that is not is then pointed out."""
+    """Say whether nearly all lines are a number, a tab and text."""
     lines = first_lines(opening)
     lines = lines[bool(lines and _HEADER.fullmatch(lines[0])) :]
     return _share(_NUMBERED, lines) >= 0.9
@@ -37,17 +38,19 @@ def is_tatoeba_as_csv(opening: str) -> bool:
 
 
 def is_tatoeba_pairs(opening: str) -> bool:
-    """Say whether every line is two sentences, each after its number."""
+    """Say whether every line is two sentences, each after its number or both before their attribution."""
     return _share(_TATOEBA_PAIR, first_lines(opening)) == 1
 
 
 def read_numbered(reading: Reading) -> Iterator[str]:
-    """Yield the sentences."""
+    """Yield the sentences. A line with no number, such as a heading among numbered paragraphs, is text too."""
+    cut_short = 0
     for number, line in lines_of(reading):
-        if row := _NUMBERED.fullmatch(line):
-            yield row[1] + "\n"
-        elif line and not _HEADER.fullmatch(line):
-            raise _malformed(reading, number, "a number, a tab and a sentence")
+        if line and not _HEADER.fullmatch(line):
+            cut_short = number * line.isdecimal()
+            yield line[found.end() if (found := _NUMBER.match(line)) else 0 :] + "\n"
+    if cut_short:
+        raise _malformed(reading, cut_short, "a number, a tab and a sentence")
 
 
 def read_tatoeba(reading: Reading) -> Iterator[str]:

@@ -6,8 +6,9 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 from lexanchor.core.errors import InputError
-from lexanchor.formats.streams import as_text
+from lexanchor.formats.streams import as_text, marked_encoding, peek
 
+OPENING_BYTES = 1 << 15
 PART_CHARACTERS = 1 << 18
 # A long novel is a few million characters.
 MAX_RECORD_CHARACTERS = 100_000_000
@@ -77,6 +78,12 @@ def check_size(size: int, limit: int, name: str) -> None:
         raise InputError(
             f"{name} is past the limit of {limit >> 20} MB for one document. Split it, or save it as text."
         )
+
+
+def opening_of(reading: Reading) -> str:
+    """Return the start of the text, without leading space. Nothing is consumed."""
+    opening = peek(reading.stream, OPENING_BYTES).decode(marked_encoding(reading.stream, reading.encoding), "replace")
+    return opening.lstrip().lstrip("\ufeff").lstrip().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def first_lines(opening: str) -> list[str]:

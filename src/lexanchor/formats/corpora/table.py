@@ -17,11 +17,9 @@ from lexanchor.formats.corpora import (
     wikiextractor,
     wikipedia,
 )
-from lexanchor.formats.corpora.reading import Piece, Reading, first_lines
+from lexanchor.formats.corpora.reading import Piece, Reading, first_lines, opening_of
 from lexanchor.formats.parallel import usfm
-from lexanchor.formats.streams import ENCODING_FLAGS, marked_encoding, peek, plain_name
-
-OPENING_BYTES = 1 << 15
+from lexanchor.formats.streams import ENCODING_FLAGS, plain_name
 
 
 class CorpusFormat(NamedTuple):
@@ -64,14 +62,14 @@ _AS_DICTIONARY = "Give it with --dictionary"
 _AS_PARALLEL = "Give it with --parallel, or give each language its own file"
 
 PLAIN = CorpusFormat("plain text", bool, plain.read)
-# These are zip archives, and are told by their members.
-WORD = CorpusFormat("Word", _starts("(?!)"), documents.read_word)
-OPEN_DOCUMENT = CorpusFormat("OpenDocument", _starts("(?!)"), documents.read_open_document)
+# These are zip archives, and are told by their members. One that has only the name is damaged.
+WORD = CorpusFormat("Word", _starts("(?!)"), documents.read_word, (".docx",))
+OPEN_DOCUMENT = CorpusFormat("OpenDocument", _starts("(?!)"), documents.read_open_document, (".odt",))
 
 # The first that fits is taken.
 FORMATS = [
     CorpusFormat("PDF", _starts("%PDF-"), documents.read_pdf, (".pdf",)),
-    CorpusFormat("a tar archive", _starts(r"[^\0]*+\0.{1,256}ustar"), "Unpack it, and give its folder"),
+    CorpusFormat("a tar archive", _starts(r"[^\0]*+\0.{1,256}\0ustar"), "Unpack it, and give its folder"),
     CorpusFormat(
         "UTF-16 or not text, since it holds zero bytes",
         _is_binary,
@@ -93,6 +91,8 @@ FORMATS = [
     CorpusFormat(
         "a Toolbox file", _starts(r"\\(?:_sh|lx)\s"), "Give a lexicon with --dictionary, and export texts first"
     ),
+    WORD,
+    OPEN_DOCUMENT,
     CorpusFormat("CoNLL-U", annotated.is_conllu, annotated.read_conllu, (".conllu",), annotated.conllu_lemmas),
     CorpusFormat("a Tatoeba export", numbered.is_tatoeba, numbered.read_tatoeba),
     CorpusFormat("a Tatoeba export without its tabs", numbered.is_tatoeba_as_csv, "Give the file as it was downloaded"),
@@ -118,9 +118,7 @@ FORMATS = [
 
 def format_of(reading: Reading) -> CorpusFormat:
     """Return the format of a file that is no zip archive, by its opening or else its name."""
-    head = peek(reading.stream, OPENING_BYTES)
-    opening = head.decode(marked_encoding(reading.stream, reading.encoding), "replace")
-    opening = opening.lstrip().lstrip("\ufeff").lstrip().replace("\r\n", "\n").replace("\r", "\n")
+    opening = opening_of(reading)
     name = plain_name(reading.name)
     by_name = (each for each in FORMATS if name.endswith(each.suffixes))
     return next((each for each in FORMATS if each.matches(opening)), None) or next(by_name, PLAIN)
