@@ -33,6 +33,16 @@ def standard_code(language: str | None) -> str | None:
     return parsed and parsed.language
 
 
+def writing_key_among(language: str | None, known: Any) -> str | None:
+    """Like `key_among`, or else by its macrolanguage: Egyptian Arabic has the letters of Arabic, if not its lemmas."""
+    if (key := key_among(language, known)) or not (code := standard_code(language)):
+        return key
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    macro, script = MACROLANGUAGES.get(code), script_of(language)
+    return key_among(f"{macro}-{script}" if script else macro, known) if macro else None
+
+
 @cache
 def script_of(language: str | None) -> str | None:
     """Return the script that the code states or, by CLDR, that its language usually has, such as "Cyrl"."""

@@ -18,7 +18,7 @@ _RULE_BONDS = {"Cyrillic apostrophe": ("'’‘`", _CYRILLIC), "Hebrew geresh": 
 _BONDED = {
     # In East Asia, a middle dot stands between the items of a list.
     _LETTERS: r"(?V1)[[\p{L}\p{M}]--[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}ー]]+",
-    _CYRILLIC: r"[\p{Cyrillic}\u0300\u0301]+",
+    _CYRILLIC: r"[\p{Cyrillic}\u0300\u0301ïÏ]+",  # Ukrainian's ї, which follows an apostrophe, is often typed in Latin
     _HEBREW: r"\p{Hebrew}+",
 }
 # Later planes hold no letters but Chinese characters.

@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 
 from lexanchor.core.errors import InputError
-from lexanchor.core.languages import key_among, language_keys, standard_code
+from lexanchor.core.languages import language_keys, standard_code, writing_key_among
 from lexanchor.core.orthography import Orthography, Replacements
 from lexanchor.core.text_settings import TextSettings
 
@@ -30,6 +30,7 @@ COMMON = Orthography(
     look_alikes=_pairs("aceijopsxyëïABCEHIJKMOPSTXYËÏ", "асеіјорѕхуёїАВСЕНІЈКМОРЅТХУЁЇ"),
     same=(
         *_all_as("\u0640\u055b\u055c\u055e", ""),  # tatweel, and those Armenian marks
+        ("ŀ", "l·"),
         # Chillus and khanda ta, which were spelled with a joiner before they had characters of their own.
         *((f"{consonant}\u0d4d\u200d", chillu) for consonant, chillu in _pairs("ണനരലളക", "ൺൻർൽൾൿ")),
         ("\u09a4\u09cd\u200d", "\u09ce"),
@@ -42,9 +43,9 @@ COMMON = Orthography(
     rules=("ligatures", "Cyrillic apostrophe", "Hebrew geresh", "stray non-joiners"),
 )
 
-_APOSTROPHE = Orthography(inside="'’‘", same=_all_as("’‘", "'"), variants=_all_as("ʼʻꞌ", "'"))
+_APOSTROPHE = Orthography(inside="'’‘´`", same=_all_as("’‘´`", "'"), variants=_all_as("ʼʻꞌ", "'"))
 _FINAL_APOSTROPHE = _APOSTROPHE + Orthography(final="'’")
-_OKINA = Orthography(inside="'’‘`", same=_all_as("'’‘`ʼ", "ʻ"))
+_OKINA = Orthography(inside="'’‘´`", same=_all_as("'’‘´`ʼ", "ʻ"))
 _UZBEK = Orthography(
     inside="‘`",
     final="'’‘",
@@ -69,6 +70,7 @@ _BY_LANGUAGES = {
     "haw mqm mrq rar sm to ty wls": _OKINA,
     "uz-Latn": _UZBEK,
     "az crh-Latn gag kk-Latn tr tt-Latn": _DOTLESS_I,
+    "ca": Orthography(inside="•‧∙", same=tuple((f"l{dot}l", "l·l") for dot in "•‧∙")),
     "ro": Orthography(same=_pairs("şţ", "șț")),
     "yo": Orthography(same=(("\u0329", "\u0323"),)),
     "vi": Orthography(same=(("ð", "đ"),), rules=("tone placement",)),
@@ -78,8 +80,9 @@ _BY_LANGUAGES = {
     "cv": Orthography(look_alikes=_pairs("ăĕçÿĂĔÇŸ", "ӑӗҫӳӐӖҪӲ")),
     "os": Orthography(look_alikes=_pairs("æÆ", "ӕӔ")),
     "abq ady av ce dar inh kbd lbe lez tab": _PALOCHKA,
-    "fa pa-Arab pnb skr ur": _PERSIAN_LETTERS + _SHORT_VOWELS,
-    "az-Arab bal glk ks-Arab lrc mzn uz-Arab": _PERSIAN_LETTERS,
+    "fa": _PERSIAN_LETTERS + _SHORT_VOWELS + Orthography(variants=(("\u06c0", "\u0647\u0654"),)),
+    "pa-Arab pnb skr ur": _PERSIAN_LETTERS + _SHORT_VOWELS,
+    "az-Arab azb bal glk ks-Arab lrc mzn uz-Arab": _PERSIAN_LETTERS,
     "ckb ku-Arab": _PERSIAN_LETTERS + Orthography(same=(("\u0647\u200c", "\u06d5"),)),
     "ps": Orthography(same=(("\u0643", "\u06a9"),)),
     "ar": _SHORT_VOWELS + Orthography(variants=_pairs("\u06cc\u06a9", "\u064a\u0643")),
@@ -112,7 +115,7 @@ def orthography_of(text: TextSettings) -> Orthography:
 
 
 def _of_language(language: str | None) -> Orthography:
-    if key := key_among(language, ORTHOGRAPHIES):
+    if key := writing_key_among(language, ORTHOGRAPHIES):
         return ORTHOGRAPHIES[key]
     # In the thousands of smaller languages, an apostrophe within a word is nearly always a glottal stop or the like.
     is_small = len(standard_code(language) or "") == 3 and all(len(key) != 2 for key in language_keys(language))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import regex
 
 from lexanchor.core.errors import InputError
-from lexanchor.core.languages import key_among
+from lexanchor.core.languages import writing_key_among
 from lexanchor.core.text_settings import TextSettings
 from lexanchor.text.segmenters import SEGMENTERS
 
@@ -58,7 +58,7 @@ class SpacingCheck:
 def with_segmenter(text: TextSettings, sample: Callable[[], str]) -> TextSettings:
     """Return the settings with the language's segmenter, unless the text has spaces between its words already."""
     by_language = {language: name for name, each in SEGMENTERS.items() for language in each.languages}
-    if text.tokenizer != "regex" or not (language := key_among(text.language, by_language)):
+    if text.tokenizer != "regex" or not (language := writing_key_among(text.language, by_language)):
         return text
     chosen = SEGMENTERS[by_language[language]]
     runs = [len(run) for run in regex.findall(f"{chosen.letters}+", sample()) if not regex.fullmatch(_ONE_WORD, run)]
