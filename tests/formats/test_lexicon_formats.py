@@ -251,3 +251,9 @@ def test_damaged_files_are_read_or_refused_by_name(tmp_path_factory, name, edits
 def test_cedict_gives_both_scripts_and_bare_verbs(tmp_path):
     (tmp_path / "a.u8").write_text("學 学 [xue2] /to learn/CL:個|个[ge4]/(old) school/\n", encoding="utf-8")
     assert read_dictionary(tmp_path / "a.u8").pairs == [(a, b) for a in "學学" for b in ("learn", "school")]
+
+
+def test_toolbox_markers_may_end_in_a_languages_code(tmp_path):
+    (path := tmp_path / "a.db").write_text("\\lx wara\n\\ps_Eng n\n\\g_Eng water\n\\g_Ind air\n\\dt 2020\n")
+    for code, gloss in (("en", "water"), ("id", "air")):
+        assert list(read_dictionary(path, languages=("tpi", code)).pairs) == [("wara", gloss)]

@@ -97,7 +97,7 @@ def _senses(record: list[_Value], head: Field, glosses: dict[str, Field]) -> Ite
         words: dict[Field, list[str]] = {}
         defined: dict[Field, list[str]] = {}
         for _, marker, text in values:
-            if text and (field := glosses.get(marker[1:])) and marker[0] in "gd":
+            if text and marker[0] in "gd" and (field := glosses.get(marker[1:]) or _tagged(marker[1:])):
                 found, split = (words, gloss_words) if marker[0] == "g" else (defined, definition_words)
                 found.setdefault(field, []).extend(term_words(text) if is_proposal else split(_unstyled(text)))
         if is_proposal:
@@ -107,6 +107,11 @@ def _senses(record: list[_Value], head: Field, glosses: dict[str, Field]) -> Ite
             yield Sense(values[0].line, heads | words, defined)
     for other in (field for field in glosses.values() if field.language):
         yield from articles.carried_senses(record[0].line, heads, other, _first(opening, "nt"), _lines(opening))
+
+
+def _tagged(ending: str) -> Field | None:
+    """FieldWorks puts a language's code after the marker, as in g_Eng."""
+    return Field(f"\\g{ending}", ending[1:].lower()) if re.fullmatch(r"_[A-Za-z]{2,3}(-[\w-]+)?", ending) else None
 
 
 def _letter(tag: str) -> str:
