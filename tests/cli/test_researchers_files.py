@@ -74,6 +74,8 @@ def test_translate_prints_json_that_evaluate_reads(cli, tmp_path):
         ("map --unsupervised x.vec z.vec", "--method vecmap --init none", "aligned"),
         ("map --src_emb x.vec --tgt_emb z.vec --dico_train seed.txt --cuda False", "--method muse --dict", "aligned"),
         ("map x.vec z.vec --dico_train identical_char --n_refinement 1", "identical --set refinements=1", "aligned"),
+        ("map --orthogonal -d seed.txt x.vec z.vec c.vec d.vec", "procrustes --dictionary seed.txt", "c.vec d.vec"),
+        ("map x.vec z.vec --dico_train seed.txt --max_vocab -1", "--dictionary seed.txt\n", "aligned"),
         ("evaluate a.vec b.vec -d test.txt --retrieval nn", "test.txt --retrieval cosine", "a.vec b.vec"),
     ],
 )
@@ -84,6 +86,12 @@ def test_vecmaps_and_muses_flags_are_answered_with_commands_that_work(cli, their
         if line.startswith("    lexanchor "):
             assert cli(*shlex.split(line)[1:]).status == 0
     assert p_at_1(cli, *sides.split()) > 95
+
+
+def test_muses_default_lists_are_named(cli):
+    line = "map --src_lang de --tgt_lang fr --src_emb x.vec --tgt_emb z.vec --dico_train default --dico_eval default"
+    answer = cli(*line.split()).stderr
+    assert "dictionaries/de-fr.0-5000.txt" in answer and "dictionaries/de-fr.5000-6500.txt" in answer
 
 
 def test_folded_vectors_keep_most_of_the_rerankers_gain():

@@ -92,13 +92,20 @@ def test_ranked_lists_under_both_protocols():
         "source,target,prediction\nperro,x,dog\nperro,x,cat\nperro,x,hound\ngato,x,dog\ngato,x,cat\npan,x,pan\n",
         "perro\tdog\t3\nperro\tcat\t2\nperro\thound\t1\ngato\tdog\t2\ngato\tcat\t1\npan\tpan\t1\tkept\n"
         "taxi\ttaxi\t1\tguess by spelling\n",
+        "word,translation,distance\nperro,cat,2\nperro,dog,1\nperro,hound,3\ngato,cat,2\ngato,dog,1\npan,pan,0\n",
+        "source,target,top1,top2,top3\nperro,x,dog,cat,hound\ngato,x,dog,cat,\npan,x,pan,,\n",
+        "src,tgt,pred\nperro,x,dog\nperro,x,cat\nperro,x,hound\ngato,x,dog\ngato,x,cat\npan,x,pan\n",
+        "word\tcandidates\n" + "".join(f"{word}\t{listed}\n" for word, listed in LISTS.items()),
+        "word\ttranslations\n" + "".join(f"{word}\t{np.array(listed)}\n" for word, listed in LISTS.items()),
+        json.dumps({**LISTS, "word": ["a"], "target": ["b"]}),
         json.dumps(LISTS, indent=2),
         "\n".join(json.dumps({word: [[each, 0.5] for each in listed]}) for word, listed in LISTS.items()),
         json.dumps([{"source": word, "candidates": listed} for word, listed in LISTS.items()], indent=2),
     ],
 )
-def test_layouts_of_ranked_lists_give_one_result(text, tmp_path):
-    (tmp_path / "lists").write_text(text, "utf-8")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_layouts_of_ranked_lists_give_one_result(text, encoding, tmp_path):
+    (tmp_path / "lists").write_text(text if encoding == "utf-8" else text.lstrip("\ufeff"), encoding)
     found, expected = (lexanchor.evaluate(each, GOLD, protocol="xling") for each in (tmp_path / "lists", LISTS))
     assert found == expected
 
@@ -110,6 +117,10 @@ def test_layouts_of_ranked_lists_give_one_result(text, tmp_path):
         ("perro\tdog\t0.1\nperro\tcat\t0.5\n", "third column rises"),
         ("perro\tdog, cat\ngato\tdog, cat\n", "several candidates in one cell"),
         ("perro\tdog cat hound\ngato\tdog cat fox\n", "several candidates in one cell"),
+        ("word\tcandidates\nperro\tdog, cat\ngato\tdog, cat\n", "several candidates in one cell"),
+        ("perro\tdog|cat\ngato\tdog|cat\n", "several candidates in one cell"),
+        ("perro\tdog:0.9\tcat:0.5\ngato\tdog:0.9\tcat:0.5\n", "scores with them"),
+        ("word\tcandidates\nperro\t['dog', 'ca\n", "not a whole list"),
         ('{"perro": ["dog"', "not valid JSON"),
         ('{"perro": [1, 2]}', "must be strings"),
         ("dog\tperro\ncat\tgato\n", "other way round"),

@@ -9,6 +9,8 @@ _MODES = {
     "--semi_supervised": "--method vecmap --dictionary {} --self-learning",
     "--identical": "--method vecmap --init identical",
     "--unsupervised": "--method vecmap --init none",
+    "--acl2018": "--method vecmap --init none",
+    "--orthogonal": "--method procrustes",
     "--dico_train": "--method muse --dictionary {}",
 }
 _MAP_OPTIONS = {
@@ -29,10 +31,11 @@ _SHARED_OPTIONS = {
 }
 _MUSE_FILES = ("--src_emb", "--tgt_emb")
 _OUTPUT = ("-o", "--output", "--exp_path")
+_SEED = ("-d", "--dictionary", "--init_dictionary")
 _GOLD = ("-d", "--dictionary", "--dico_eval")
 _SWITCHES = (
     *("--identical", "--unsupervised", "--cuda", "--verbose", "-v", "--whiten", "--orthogonal", "--unconstrained"),
-    *("--self_learning", "--dot", "--lowercase"),
+    *("--acl2018", "--self_learning", "--dot", "--lowercase"),
 )
 
 
@@ -45,6 +48,7 @@ def answer(arguments: Sequence[str]) -> str | None:
     telling = (*_GOLD, *_MUSE_FILES) if command == "evaluate" else (*_MODES, *_MUSE_FILES)
     if not (found := [flag for flag in telling if flag in flags]):
         return None
+    _settle_muses_values(flags)
     files = [*(flags.pop(flag) for flag in _MUSE_FILES if flag in flags), *files]
     sides = shlex.join(files[:2]) if len(files) > 1 else "SRC_VECTORS TGT_VECTORS"
     lines = _evaluation(sides, flags) if command == "evaluate" else _mapping(sides, files[2:], flags)
@@ -67,6 +71,17 @@ def _parsed(arguments: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     return files, flags
 
 
+def _settle_muses_values(flags: dict[str, str]) -> None:
+    """For MUSE, -1 means no limit or no seed, and "default" one of the lists that it downloads."""
+    for flag in ("--max_vocab", "--seed"):
+        if flags.get(flag) == "-1":
+            del flags[flag]
+    pair = f"{flags.get('--src_lang', 'en')}-{flags.get('--tgt_lang', 'es')}"
+    for flag, words in (("--dico_train", "0-5000"), ("--dico_eval", "5000-6500")):
+        if flags.get(flag) == "default":
+            flags[flag] = f"data/crosslingual/dictionaries/{pair}.{words}.txt"
+
+
 def _taken(flags: dict[str, str], table: dict[str, str]) -> list[str]:
     return [ours.format(shlex.quote(flags.pop(flag) or "FILE")) for flag, ours in table.items() if flag in flags]
 
@@ -81,6 +96,11 @@ def _mapping(sides: str, outputs: Sequence[str], flags: dict[str, str]) -> list[
         mode = ["--method muse --init identical"]
     else:
         mode = _taken(flags, _MODES) or ["--method muse --init none"]
+    if any(flags.get(flag) for flag in _SEED):
+        mode.append(f"--dictionary {_first(flags, _SEED, 'FILE')}")
+    if "--self_learning" in flags and "vecmap --dictionary" in mode[0]:
+        del flags["--self_learning"]
+        mode += ["--self-learning"] * ("--self-learning" not in mode[0])
     model = _first(flags, _OUTPUT, "model")
     options = " ".join([*mode, *_taken(flags, _MAP_OPTIONS | _SHARED_OPTIONS)])
     lines = [

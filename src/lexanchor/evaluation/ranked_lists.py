@@ -1,8 +1,10 @@
 """Anyone's translations of words, best first: from a file, a dict, a DataFrame, or the entries of a look-up."""
 
+import ast
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +16,7 @@ from lexanchor.core.errors import InputError
 from lexanchor.core.records import entry_records
 from lexanchor.core.types import PathLike
 from lexanchor.evaluation.predictions import LIST_SEPARATOR
-from lexanchor.formats.streams import as_text, open_bytes, peek
+from lexanchor.formats.streams import as_text, open_bytes, peek_text
 from lexanchor.formats.tables.cells import MAX_TABLE_SIZE
 from lexanchor.formats.tables.files import table_from
 from lexanchor.formats.vectors.table import FORMATS
@@ -23,7 +25,13 @@ RankedLists: TypeAlias = dict[str, list[str]]
 
 # A column's names, the most telling first: beside a prediction, the target is the gold one.
 _WORD = ("word", "source", "src", "query", "source_word")
-_CANDIDATE = ("candidates", "prediction", "candidate", "translation", "target", "tgt", "trg", "target_word")
+_LISTS = ("candidates", "predictions")
+_PREDICTED = (*_LISTS, "prediction", "predicted", "pred", "hypothesis", "hyp", "output", "candidate")
+_CANDIDATE = (*_PREDICTED, "translation", "translations", "target", "tgt", "trg", "target_word")
+_NUMBERED = re.compile(rf"(?:top|nn|cand|{'|'.join(_CANDIDATE)})[ _-]?([0-9]{{1,4}})")
+# A dict with more keys than this, beside numbered candidates, maps words and is no record.
+_MOST_COLUMNS = 30
+_JOINED = re.compile(r"\w\s*[,;|]\s*\w|\w:\s*-?[0-9]*\.[0-9]+$")
 _SCORE = ("score", "confidence", "similarity", "probability")
 _TWO_FILES = "For aligned vectors, give the source's file and the target's."
 _LAYOUTS = "Give a word and one candidate on each line, or a word and then each candidate in a column of its own."
@@ -73,10 +81,9 @@ def _read(path: PathLike, encoding: str) -> RankedLists:
     if {suffix.lower() for suffix in Path(path).suffixes[-2:]} & {each.suffixes[0] for each in FORMATS.values()}:
         raise InputError(f"{path} is one language's vectors. {_TWO_FILES}")
     with open_bytes(path) as stream:
-        start = peek(stream, 4096).removeprefix(b"\xef\xbb\xbf").translate(None, b" \r\n\t")
-        if not start.startswith((b'{"', b'[{"')):
+        if not "".join(peek_text(stream, 4096).split()).startswith(('{"', '[{"')):
             rows = [[cell.strip() for cell in row.cells] for row in table_from(stream, path, encoding).rows]
-            return _from_rows(rows, path)
+            return _checked_apart(_from_rows(rows, path), path)
         with as_text(stream, path, encoding) as file:
             text = file.read(MAX_TABLE_SIZE + 1)
     if len(text) > MAX_TABLE_SIZE:
@@ -87,9 +94,25 @@ def _read(path: PathLike, encoding: str) -> RankedLists:
         value = json.loads(f"[{','.join(lines)}]" if by_line else text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}.") from None
-    if by_line and not any(map(_is_record, value)):
+    if by_line and not any(map(_holds_one_word, value)):
         value = {word: listed for line in value for word, listed in line.items()}
     return as_ranked_lists(value)
+
+
+def _holds_one_word(line: Mapping[str, Any]) -> bool:
+    """Tell a record from a dict of lists, which may have the English words "source" and "target" among its keys."""
+    cells = {name.lower(): cell for name, cell in line.items()}
+    plain = [name for name in cells if not _NUMBERED.fullmatch(name)]
+    return _is_record(cells) and isinstance(cells[_named(cells, _WORD) or ""], str) and len(plain) <= _MOST_COLUMNS
+
+
+def _checked_apart(lists: RankedLists, path: PathLike) -> RankedLists:
+    """Refuse a table whose cells hold several candidates, or a candidate and its score. All would count as misses."""
+    filled = [listed for listed in lists.values() if listed]
+    joined = (bool(_JOINED.search(first)) or (not others and first.count(" ") > 1) for first, *others in filled)
+    if 2 * sum(joined) > len(filled):
+        raise InputError(f"{path} seems to have several candidates in one cell, or scores with them. {_LAYOUTS}")
+    return lists
 
 
 def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
@@ -103,8 +126,6 @@ def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
             f"{path} has numbers where candidates should be. {_TWO_FILES} For ranked lists, add a first line that "
             "names the columns word, rank, translation and score."
         )
-    if 2 * sum(len(cells) == 2 and (cells[1].count(" ") > 1 or "," in cells[1]) for cells in body) > len(body):
-        raise InputError(f"{path} seems to have several candidates in one cell. {_LAYOUTS}")
     scored = _numbers_in(body, 2)
     lists: dict[str, list[_Listed]] = {}
     for word, *cells in rows:
@@ -134,15 +155,37 @@ def _from_records(records: Iterable[Any]) -> RankedLists:
             raise InputError("Ranked lists need the columns word and translation, and may have rank or score.")
         listed = lists.setdefault(checked_words([record[word_key]])[0], [])
         key = _named(record, _CANDIDATE)
+        if key not in _PREDICTED and (columns := _numbered(record)):
+            listed += map(_Listed, _candidates([record[name] for name in columns if not _is_blank(record[name])]))
+            continue
         if key is None or _is_blank(cell := record[key]) or not _is_blank(record.get("fallback")):
             continue  # As in the evaluation of a model, a guess at an unknown word does not count.
-        if key == "candidates" or not isinstance(cell, str):
-            listed += map(_Listed, cell.split(LIST_SEPARATOR) if isinstance(cell, str) else _candidates(cell))
-        elif "rank" in record:
-            listed.append(_Listed(cell, None if (rank := _merit(record["rank"])) is None else -rank))
+        if not isinstance(cell := _unprinted(cell), str):
+            listed += map(_Listed, _candidates(cell))
+        elif key in _LISTS:
+            listed += map(_Listed, cell.split(LIST_SEPARATOR))
+        elif rising := _named(record, ("rank", "distance")):
+            listed.append(_Listed(cell, None if (place := _merit(record[rising])) is None else -place))
         else:
             listed.append(_Listed(cell, _merit(record.get(_named(record, _SCORE) or ""))))
     return {word: _in_order(listed) for word, listed in lists.items()}
+
+
+def _unprinted(cell: Any) -> Any:
+    """Return the list that a cell spells out, as pandas writes a column of lists; or else the cell."""
+    if not (isinstance(cell, str) and re.match(r"""\[(?:\]$|[(\[]?["'])""", cell)):
+        return cell
+    try:
+        # NumPy prints no commas, without which Python would join the strings.
+        return ast.literal_eval(re.sub(r"""(?<=["'])\s+(?=["'])""", ",", cell))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        raise InputError(f"{cell!r:.60} is not a whole list of candidates. {_LAYOUTS}") from None
+
+
+def _numbered(names: Iterable[str]) -> list[str]:
+    """Return the columns that each hold one place of a list, such as top1 and top2, in order."""
+    places = {name: int(found[1]) for name in names if (found := _NUMBERED.fullmatch(name))}
+    return sorted(places, key=places.__getitem__) if min(places.values(), default=2) < 2 else []
 
 
 def _in_order(listed: Iterable[_Listed]) -> list[str]:
@@ -157,7 +200,7 @@ def _only_rise(lists: Iterable[Sequence[_Listed]]) -> bool:
 
 def _is_record(names: Iterable[object]) -> bool:
     lowered = [str(name).lower() for name in names]
-    return bool(_named(lowered, _WORD) and _named(lowered, _CANDIDATE))
+    return bool(_named(lowered, _WORD) and (_named(lowered, _CANDIDATE) or _numbered(lowered)))
 
 
 def _named(names: Iterable[str], choices: Sequence[str]) -> str | None:
