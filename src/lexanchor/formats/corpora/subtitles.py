@@ -53,7 +53,7 @@ def _dialogue(content: str, name: str) -> str:
         content, kind = _as_subrip(content, name), "srt"
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            events = pysubs2.SSAFile.from_string(content, kind, fps=25)
+            events = pysubs2.SSAFile.from_string(content, kind, fps=25, keep_unknown_html_tags=True)
     except Exception as error:  # It passes on whatever its parsing raises.
         raise InputError(f"{name} holds subtitles that cannot be read ({error}). Save them again as .srt.") from error
     cues = (" ".join(event.plaintext.split()) for event in events if event.is_text)
