@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from noisy import WORDS, made_up_words
 from planted import accuracy, planted_pair, true_dictionary
 
 import lexanchor
@@ -56,3 +57,18 @@ def test_the_encoder_alone_takes_only_the_words(monkeypatch, tmp_path):
     assert model.source.dim == 20 and accuracy(model) == 1
     with pytest.raises(InputError, match="takes no seed"):
         lexanchor.map_vectors(source, target, "encoder", init="identical")
+
+
+def test_the_reranker_does_not_trade_an_encoders_answers_for_false_friends(monkeypatch, tmp_path):
+    words, rng = made_up_words(1), np.random.default_rng(0)
+    # Words come in twos of like meaning. A fifth are spelled as the other's translation, and are a little less sure.
+    translations = [words[at ^ (at % 10 < 2)] for at in range(WORDS)]
+    meanings = rng.standard_normal((WORDS // 2, 32)).repeat(2, axis=0) + 0.5 * rng.standard_normal((WORDS, 32))
+    noise = np.where(np.arange(WORDS) % 10 < 2, 0.3, 0.1)[:, None] * rng.standard_normal(meanings.shape)
+    monkeypatch.setattr("lexanchor.recipes.encoder_alone.import_extra", lambda *_: None)
+    monkeypatch.setattr(
+        "lexanchor.recipes.encoder_alone.WordEncoder", lambda *_: lambda _: np.vstack([meanings, meanings + noise])
+    )
+    lexanchor.save(lexanchor.map_vectors((words, meanings), (translations, meanings), "encoder"), tmp_path / "model")
+    gold = list(zip(words, translations, strict=True))
+    assert lexanchor.evaluate(lexanchor.fit_reranker(tmp_path / "model"), gold).p_at_1 > 90  # spelling alone gets 80

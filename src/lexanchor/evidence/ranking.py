@@ -30,6 +30,9 @@ _CONTEST = (0.25, 0.4)
 _POOLING = (1, 0)
 _COMMONER = (1, 0.5)
 _PULL = Pull(14, 0.7)
+# An encoder has read the words' letters, so its surest pairs are cognates and common words, and they earn spelling and
+# frequency large weights for what it knows already. Those should only settle near ties.
+_ENCODERS_CSLS = 9
 # In log odds. A rejected pair must not hold back its words' other candidates.
 REJECTION = 30
 
@@ -51,6 +54,8 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
     csls, contest, pooling, commoner = (
         float(np.interp(distinctness, _DISTINCTNESS, ends)) for ends in (_CSLS, _CONTEST, _POOLING, _COMMONER)
     )
+    if all("encoder" in side.settings for side in alignment.sides()):
+        csls = _ENCODERS_CSLS
     purpose = Purpose(csls, contest, True, _PULL, pooling)
     engine = Engine(sources, alignment.search_vocab, run)
     right, wrong = users_pairs(alignment)

@@ -43,7 +43,7 @@ def encoder_alone(source: Vectors, target: Vectors, settings: EncoderSettings, r
     """Return an alignment of the same words, each encoded on its own."""
     matrix = WordEncoder(settings.model, run)([*source.words, *target.words]).astype(np.float32)
     x, z = (
-        replace(side, matrix=rows, outputs=None, settings={})
+        replace(side, matrix=rows, outputs=None, settings={"encoder": settings.model})
         for side, rows in ((source, matrix[: len(source)]), (target, matrix[len(source) :]))
     )
     to_x, to_z = (normalizer(side.matrix, settings.normalize) for side in (x, z))
