@@ -83,6 +83,10 @@ def test_a_file_with_every_cell_quoted_reads_alike(read, header):
     assert read('"a"\t"b"\tneutral\n').premises == ['"a"']
 
 
+def test_a_language_is_picked_by_any_of_its_codes(read):
+    assert read(XNLI_TEXT, "spa") == read(XNLI_TEXT, "es")
+
+
 def test_an_empty_sentence_is_kept_with_a_warning(read):
     with pytest.warns(InputWarning, match="1 of 2 pairs have an empty sentence"):
         assert read("a\tb\tneutral\n\tb\tneutral\n").premises == ["a", ""]

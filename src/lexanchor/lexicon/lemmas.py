@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from lexanchor.core.languages import key_among
 from lexanchor.core.text_settings import Lemmatizer
 from lexanchor.core.transform import unit_rows
 from lexanchor.core.vectors import Vectors
@@ -19,7 +20,7 @@ from lexanchor.text.stems import stem_function
 _NEARER_THAN = 0.95
 _SAMPLE = 300
 # These write every noun with a capital, so there it marks no name.
-_CAPITAL_NOUNS = frozenset(("de", "deu", "ger", "lb", "ltz", "gsw", "bar", "nds", "ksh", "pdc", "stq", "frr"))
+_CAPITAL_NOUNS = frozenset(("de", "lb", "gsw", "bar", "nds", "ksh", "pdc", "stq", "frr"))
 
 
 class Lemmas:
@@ -80,7 +81,7 @@ class Lemmas:
             return None
         if not written.split(" ")[-1][:1].isupper() or len(written) == 1:
             return False
-        return None if (self.vectors.text.language or "").lower().split("-")[0] in _CAPITAL_NOUNS else True
+        return None if key_among(self.vectors.text.language, _CAPITAL_NOUNS) else True
 
     def _lemmatizer(self, choice: Lemmatizer | None) -> Callable[[str], str]:
         text = self.vectors.text

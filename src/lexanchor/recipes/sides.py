@@ -6,6 +6,7 @@ from typing import Any, get_args
 from lexanchor.core.checks import check_choice
 from lexanchor.core.corpus import Corpus
 from lexanchor.core.errors import InputError, warn
+from lexanchor.core.languages import standard_code
 from lexanchor.core.run import Run
 from lexanchor.core.text_settings import Lemmatizer, TextSettings
 from lexanchor.core.types import PathLike
@@ -122,7 +123,7 @@ def _open_target(
         raise InputError(f"--dim is {settings.dim}, but the target vectors have {target.dim} dimensions. Leave it out.")
     if text.lemmatizer is not None and target.text.lemmatizer is None:
         raise InputError("Saved target vectors cannot be lemmatised. Make them with embed --lemmatize-corpus.")
-    if text.language is not None and target.text.language not in (None, text.language):
+    if len({standard_code(code) or code for code in (text.language, target.text.language) if code}) > 1:
         warn(
             f"--tgt-lang is {text.language}, but the target vectors were made for {target.text.language}, which stands."
         )

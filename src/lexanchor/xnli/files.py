@@ -11,6 +11,7 @@ from typing import TextIO, TypeAlias
 import orjson
 
 from lexanchor.core.errors import InputError, warn
+from lexanchor.core.languages import standard_code
 from lexanchor.core.types import PathLike
 from lexanchor.formats.streams import as_text, open_bytes, peek
 
@@ -85,7 +86,7 @@ def _open_unzipped(path: PathLike, encoding: str) -> Iterator[TextIO]:
 
 
 def _code(language: str) -> str:
-    return re.split(r"[-_]", language.strip().lower())[0]
+    return standard_code(language) or re.split(r"[-_]", language.strip().lower())[0]
 
 
 def _rows(text: Iterable[str], path: PathLike) -> Iterator[_Row]:
