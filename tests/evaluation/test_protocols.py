@@ -94,6 +94,8 @@ def test_ranked_lists_under_both_protocols():
         "taxi\ttaxi\t1\tguess by spelling\n",
         "word,translation,distance\nperro,cat,2\nperro,dog,1\nperro,hound,3\ngato,cat,2\ngato,dog,1\npan,pan,0\n",
         "source,target,top1,top2,top3\nperro,x,dog,cat,hound\ngato,x,dog,cat,\npan,x,pan,,\n",
+        "Run 3\n# date:\ttoday\nword\ttarget\tscore\n"
+        + "".join(f"{word}\t{each}\t{-at}\n" for word in LISTS for at, each in enumerate(LISTS[word])),
         "src,tgt,pred\nperro,x,dog\nperro,x,cat\nperro,x,hound\ngato,x,dog\ngato,x,cat\npan,x,pan\n",
         "word\tcandidates\n" + "".join(f"{word}\t{listed}\n" for word, listed in LISTS.items()),
         "word\ttranslations\n" + "".join(f"{word}\t{np.array(listed)}\n" for word, listed in LISTS.items()),

@@ -257,3 +257,11 @@ def test_toolbox_markers_may_end_in_a_languages_code(tmp_path):
     (path := tmp_path / "a.db").write_text("\\lx wara\n\\ps_Eng n\n\\g_Eng water\n\\g_Ind air\n\\dt 2020\n")
     for code, gloss in (("en", "water"), ("id", "air")):
         assert list(read_dictionary(path, languages=("tpi", code)).pairs) == [("wara", gloss)]
+
+
+@pytest.mark.parametrize(
+    "text", ["#Separator:Tab\n#Deck Column:1\nchinese\t水\twater\n", "# CC-CEDICT\r水 水 [shui3] /water/\r"]
+)
+def test_an_opening_is_known_in_any_case_and_with_any_line_end(text, tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(text.encode())
+    assert list(read_dictionary(path).pairs) == [("水", "water")]

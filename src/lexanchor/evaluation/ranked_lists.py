@@ -31,6 +31,7 @@ _CANDIDATE = (*_PREDICTED, "translation", "translations", "target", "tgt", "trg"
 _NUMBERED = re.compile(rf"(?:top|nn|cand|{'|'.join(_CANDIDATE)})[ _-]?([0-9]{{1,4}})")
 # A dict with more keys than this, beside numbered candidates, maps words and is no record.
 _MOST_COLUMNS = 30
+_MOST_TITLE_ROWS = 10
 _JOINED = re.compile(r"\w\s*[,;|]\s*\w|\w:\s*-?[0-9]*\.[0-9]+$")
 _SCORE = ("score", "confidence", "similarity", "probability")
 _TWO_FILES = "For aligned vectors, give the source's file and the target's."
@@ -118,8 +119,12 @@ def _checked_apart(lists: RankedLists, path: PathLike) -> RankedLists:
 def _from_rows(rows: list[list[str]], path: PathLike) -> RankedLists:
     if not rows:
         raise InputError(f"{path} is empty. {_LAYOUTS}")
-    if _is_record(rows[0]):
-        return _from_records(dict(zip(rows[0], cells, strict=False)) for cells in rows[1:])
+    for at, names in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if _is_record(names):
+            return _from_records(dict(zip(names, cells, strict=False)) for cells in rows[at + 1 :])
+        # Only a title or a comment may stand above a header.
+        if sum(map(bool, names)) > 1 and not names[0].startswith("#"):
+            break
     body = [cells for cells in rows[1:] or rows if any(cells[1:])]
     if _numbers_in(body, 1):
         raise InputError(

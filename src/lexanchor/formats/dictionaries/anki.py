@@ -9,7 +9,7 @@ from lexanchor.formats.dictionaries.reading import Reading
 from lexanchor.formats.dictionaries.tabular import table_pairs
 from lexanchor.formats.tables.delimited import split_table, table_text
 
-_SETTING = r"#(separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column):(.*)\n"
+_SETTING = r"#((?i:separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column)):(.*)\n"
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
 
 
@@ -22,7 +22,7 @@ def read(stream: BinaryIO, reading: Reading) -> Dictionary:
     """Read the fields of the notes, and not the columns that the settings name."""
     text = table_text(stream, reading.path, reading.encoding)
     opening = re.match(f"(?:{_SETTING})*+", text)
-    found = re.findall(_SETTING, opening[0] if opening else "")
+    found = re.findall(_SETTING, opening[0].lower() if opening else "")
     settings = dict(found)
     named = settings.get("separator", "tab")
     separator = _SEPARATORS.get(named.strip().lower(), named)

@@ -12,7 +12,7 @@ from lexanchor.formats.dictionaries.words import definition_words
 from lexanchor.formats.tables.delimited import table_text
 
 _ENTRY = re.compile(r"(\S+) (\S+) \[+[^\]]*\]+ (?:\{[^}]*\} )?/(.*)/\s*")
-_OPENING = re.compile(rb"(?:#.*\n|\s)*+\S+ \S+ \[[^\]\n]*\]+ [/{]")
+_OPENING = re.compile(rb"(?:#[^\r\n]*+|\s)*+\S+ \S+ \[[^\]\n]*\]+ [/{]")
 # Glosses that point to another entry, name a classifier or give another reading.
 _POINTER = re.compile(r"\[|^CL:|^surname ")
 _HEADWORD, _GLOSS = Field("headword", "zh", True), Field("gloss", usually="en")
