@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.core.registry import cpu_target
 
 from lexanchor import InputError
 from lexanchor.core.run import Run
@@ -20,10 +21,8 @@ VNNI = byte_products.INSTRUCTIONS[0]
 KINDS = ["plain", "common mean", "parallel tail", "duplicates", "zeros", "lengths", "spike", "tiny", "all alike"]
 
 
-@pytest.fixture(scope="module", params=byte_products.INSTRUCTIONS, ids=lambda way: way.feature)
+@pytest.fixture(scope="module", params=byte_products.usable_on_target(), ids=lambda way: way.feature)
 def way(request):
-    if request.param not in byte_products.usable_on_target():
-        pytest.skip(f"Numba's target has no {request.param.feature}")
     return request.param
 
 
@@ -186,21 +185,25 @@ def test_no_sum_overflows_when_the_codes_are_as_alike_as_can_be(monkeypatch, way
 
 
 @pytest.mark.parametrize(
-    ("cpu", "features", "expected"),
+    ("family", "cpu", "features", "expected"),
     [
-        ("generic", "", []),
-        ("generic", "+neon,-dotprod", []),
-        ("haswell", "+sse2,-avx2", []),
-        ("haswell", "", ["avx2"]),
-        ("znver2", "+avx2,-avx512vnni,-avxvnni", ["avx2"]),
-        ("alderlake", "+avx2,+avxvnni", ["avxvnni", "avx2"]),
-        ("icelake-server", "+avx2,+avx512vl,+avx512vnni,-avxvnni", ["avx512vnni", "avxvnni", "avx2"]),
-        ("neoverse-n1", "+neon,+dotprod", ["dotprod"]),
-        ("apple-m2", "", ["dotprod"]),
+        ("x86", "generic", "", []),
+        ("x86", "sandybridge", "", []),
+        ("x86", "haswell", "-avx2", []),
+        ("x86", "haswell", "", ["avx2"]),
+        ("x86", "skylake-avx512", "", ["avx2"]),
+        ("x86", "alderlake", "+avx2,+avxvnni", ["avxvnni", "avx2"]),
+        ("x86", "icelake-server", "+avx2,+avx512vl,+avx512vnni,-avxvnni", ["avx512vnni", "avxvnni", "avx2"]),
+        ("a", "cortex-a72", "+neon", []),
+        ("a", "neoverse-n1", "+neon", ["dotprod"]),
+        ("a", "apple-m1", "", ["dotprod"]),
     ],
 )
-def test_the_instructions_follow_the_features(cpu, features, expected):
-    assert [way.feature for way in byte_products.usable(cpu, features)] == expected
+def test_the_instructions_follow_the_cpus_name_and_features(family, cpu, features, expected):
+    triple = cpu_target.target_context.codegen().magic_tuple()[0]
+    if not triple.startswith(family):
+        pytest.skip(f"LLVM compiles for {triple} here")
+    assert [way.feature for way in byte_products.usable(triple, cpu, features)] == expected
 
 
 def test_numbas_target_decides_rather_than_the_host():

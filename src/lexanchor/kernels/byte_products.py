@@ -1,17 +1,29 @@
 """The instructions with which CPUs sum products of bytes, four to each 32-bit lane, as a table."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core.registry import cpu_target
 
 from lexanchor.kernels.simd import call
 
 _I8, _I16, _I32 = map(ir.IntType, (8, 16, 32))
-# Numba lists no features for a CPU that is given by its name, and none on Apple's.
-_IMPLIED = {"haswell": "avx2", "x86-64-v3": "avx2", "apple-m": "dotprod"}
+# LLVM's list of features leaves out those that a CPU's name implies, and ARM's dot product always. So it is asked to
+# compile a sum of products, and these patterns are looked for in the result.
+_SIGNS = {"avx2": r"vpmovsx.*[yz]mm", "dotprod": r"\bsdot\b"}
+_SUM_OF_PRODUCTS = """
+declare i32 @llvm.vector.reduce.add.v16i32(<16 x i32>)
+define i32 @sum(<16 x i8> %a, <16 x i8> %b) {
+  %x = sext <16 x i8> %a to <16 x i32>
+  %y = sext <16 x i8> %b to <16 x i32>
+  %products = mul <16 x i32> %x, %y
+  %sum = call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %products)
+  ret i32 %sum
+}
+"""
 
 
 class ByteProducts(NamedTuple):
@@ -66,10 +78,11 @@ INSTRUCTIONS = (
 )
 
 
-def usable(cpu: str, features: str) -> list[ByteProducts]:
-    """Return the ways that LLVM's name of a CPU and its list of features allow."""
-    listed = set(features.split(","))
-    listed |= {f"+{name}" for start, name in _IMPLIED.items() if cpu.startswith(start) and f"-{name}" not in listed}
+def usable(triple: str, cpu: str, features: str) -> list[ByteProducts]:
+    """Return the ways that a target of LLVM's allows."""
+    machine = binding.Target.from_triple(triple).create_target_machine(cpu, features)
+    code = machine.emit_assembly(binding.parse_assembly(_SUM_OF_PRODUCTS))
+    listed = {*features.split(","), *(f"+{name}" for name, sign in _SIGNS.items() if re.search(sign, code))}
     if "+avx512vnni" in listed and "+avx512vl" in listed:
         listed.add("+avxvnni")  # the same instruction, on shorter registers
     return [each for each in INSTRUCTIONS if f"+{each.feature}" in listed]
@@ -79,7 +92,7 @@ def usable(cpu: str, features: str) -> list[ByteProducts]:
 def usable_on_target() -> list[ByteProducts]:
     """Return what is `usable` on the CPU that Numba compiles for, which need not be this one."""
     # Numba keys its cache of compiled code on the same tuple.
-    return usable(*cpu_target.target_context.codegen().magic_tuple()[1:])
+    return usable(*cpu_target.target_context.codegen().magic_tuple())
 
 
 def fastest() -> ByteProducts | None:

@@ -33,7 +33,7 @@ _EARLY_SHARE = 0.5
 # From this distinctness on, the first dictionary has settled. One run then goes on from the unaligned source.
 _SETTLED_FROM = 1.5
 # Settings at some numbers of tokens. Between those, their logarithms are interpolated.
-_EPOCHS = {9e4: 100, 4e6: 20, 14e6: 10, 3e7: 6, 1e8: 5}
+_EPOCHS = {9e4: 100, 5e5: 49, 4e6: 20, 14e6: 10, 3e7: 6, 1e8: 5}
 _DIM = {1e3: 32, 5e5: 96, 4e6: 144, 2e7: 144, 1e9: 304}
 
 
