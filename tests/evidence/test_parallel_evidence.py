@@ -90,6 +90,15 @@ def test_parallel_text_alone_gives_a_dictionary(cli, tmp_path):
     assert "--parallel" in cli("train", files[0], "-o", tmp_path / "other").stderr
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_sound_links_count_even_if_the_vectors_are_noise(sentences, seed):
+    rng = np.random.default_rng(seed)
+    model = lexanchor.Alignment(
+        *(lexanchor.Vectors(words, rng.normal(size=(WORDS, 128))) for words in (SOURCE, TARGET))
+    )
+    assert lexanchor.evaluate(lexanchor.fit_reranker(model, parallel=sentences), GOLD).p_at_1 > 95
+
+
 @pytest.mark.parametrize("saved", [False, True])
 def test_its_words_join_both_vocabularies(corpora, sentences, tmp_path, saved):
     target = lexanchor.embed(corpora[1], SMALL.over(SkipGramSettings())) if saved else corpora[1]

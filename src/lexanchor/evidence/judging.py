@@ -25,6 +25,7 @@ _ALIKE = 0.6
 # Emphasised, a weight that is only noise would shape the next dictionary, and grow with each round.
 _NEGLIGIBLE = 0.1
 _JUDGES_FIRMNESS = 0.02
+_LEAST_SHARE_IF_PROVEN = 0.7
 # The weights found without a user's pairs count for as much as this many of them.
 _WORTH_OF_PRIOR = 50
 _USERS_WRONG = (0.05, 0.98)
@@ -67,6 +68,9 @@ def fitted_weights(
         if emphasised or kind.judges:
             own = owners == kind.name
             fitted[own] *= _emphasis(kind, float(fitted[own].sum())) * (csls if kind.judges else 1)
+            if kind.is_proven and fitted[own].sum() < _LEAST_SHARE_IF_PROVEN * kind.most * csls:
+                # Vectors that know nothing vouch for nothing, and that is when the translations are needed most.
+                fitted[own] = kind.most * csls / own.sum()
     return _named(columns, fitted)
 
 

@@ -86,6 +86,11 @@ class Kind:
         firsts = firsts_of_both(self.scorer.proposals[: None if self.judges else 0])
         return firsts[: min(_MOST_PICKS, len(firsts) // 2 + 1)]
 
+    @cached_property
+    def is_proven(self) -> bool:
+        """Whether it can be seen to be right without another kind's word for it."""
+        return isinstance(self.scorer, LinkedWords) and self.scorer.beyond_chance(self.picks)
+
     def columns(self, pairs: Ints, dictionary: Ints) -> Iterator[tuple[str, Floats]]:
         """Yield the scorer's columns, with what it does not know as columns of their own."""
         for name, values in self.scorer.columns(pairs, dictionary).items():

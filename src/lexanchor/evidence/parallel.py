@@ -26,6 +26,8 @@ _LEAST_LINKS = 0.05
 _PROPOSED = 5
 # A share of the links counts by its logarithm down to about one in this many.
 _FAINTEST = 50
+# The mean share of this many best pairs is over 0.55 in translations, and under 0.35 once their lines are shuffled.
+_BEST_PAIRS, _BEYOND_CHANCE = 50, 0.45
 
 # From words and their lemmas to the names of their groups.
 _Grouping = Callable[[Sequence[str], Sequence[str]], Iterable[str]]
@@ -72,6 +74,11 @@ class LinkedWords:
 
     def columns(self, pairs: Ints, dictionary: Ints) -> dict[str, Floats]:
         return {level: np.log1p(_FAINTEST * shares) for level, shares in self.shares(pairs)}
+
+    def beyond_chance(self, picks: Ints) -> bool:
+        """Say whether the best of the (n, 2) picks are linked more exclusively than unrelated sentences would be."""
+        best = picks[:_BEST_PAIRS]
+        return len(best) == _BEST_PAIRS and bool(np.mean([shares for _, shares in self.shares(best)]) > _BEYOND_CHANCE)
 
     def shares(self, pairs: Ints) -> Iterator[tuple[str, Floats]]:
         """Yield each level, and how exclusively the words of each pair are linked there, from 0 to 1."""
