@@ -113,14 +113,13 @@ def print_limits(corpus, tokens_a_second, threads):
     print(f"The peak itself is {peak / alone:.2f} times one thread's.")
 
 
-def compare(raw, scratch, epochs, threads, repeats):
+def compare(raw, scratch, epochs, threads, repeats, with_fasttext):
     corpus, text = read(raw), scratch / "tokens.txt"
     write_lines(text, corpus.words, corpus.tokens, corpus.offsets)
     print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words\n")
-    peers = {
-        "gensim": ("gensim", text, epochs, threads, None),
-        "fastText, no subwords": ("fastText", text, 1, threads, None),
-    }
+    peers = {"gensim": ("gensim", text, epochs, threads, None)}
+    if with_fasttext:
+        peers["fastText, no subwords"] = ("fastText", text, 1, threads, None)
     own = {
         "lexanchor": ("lexanchor", raw, epochs, threads, None),
         "lexanchor, one thread": ("lexanchor", raw, epochs, 1, None),
@@ -154,6 +153,7 @@ def main():
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=5, help="runs of lexanchor, of which the median counts")
+    parser.add_argument("--fasttext", action="store_true", help="time fastText too, which is slower than gensim")
     parser.add_argument("--only", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.only:
@@ -163,7 +163,7 @@ def main():
         raw = arguments.data / "wikipedia" / "en.txt.xz" if arguments.data else Path(scratch, "zipf.txt")
         if not arguments.data:
             write_zipf(raw)
-        compare(raw, Path(scratch), arguments.epochs, arguments.threads, arguments.repeats)
+        compare(raw, Path(scratch), arguments.epochs, arguments.threads, arguments.repeats, arguments.fasttext)
 
 
 if __name__ == "__main__":
