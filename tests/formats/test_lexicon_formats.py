@@ -265,3 +265,21 @@ def test_toolbox_markers_may_end_in_a_languages_code(tmp_path):
 def test_an_opening_is_known_in_any_case_and_with_any_line_end(text, tmp_path):
     (path := tmp_path / "a.txt").write_bytes(text.encode())
     assert list(read_dictionary(path).pairs) == [("水", "water")]
+
+
+@pytest.mark.parametrize("rejection", ["\\zrejected moon\n", "\\sn 1\n\\ge moon\n\\so lexanchor\n\\st Disproved\n"])
+def test_her_own_sense_is_not_silently_undone_by_a_rejection(tmp_path, rejection):
+    text = f"\\_sh v3.0\n\\zlanguages sw en\n\\lx mwezi\n{rejection}\\sn 2\n\\ge moon\n"
+    (path := tmp_path / "a.sfm").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match="'mwezi' is translated as 'moon' here, but that pair is rejected"):
+        read_dictionary(path)
+
+
+def test_a_tbx_concept_keeps_its_rejections_when_a_tool_reorders_its_languages(tmp_path):
+    sections = "".join(
+        f'<langSec xml:lang="{tag}"><termSec><term>{term}</term></termSec></langSec>'
+        for tag, term in (("en", "moon"), ("sw", "mwezi"))
+    )
+    notes = "<note>lexanchor glosses: en</note><note>lexanchor rejected: sun</note>"
+    (path := tmp_path / "a.tbx").write_text(f"<tbx><conceptEntry>{notes}{sections}</conceptEntry></tbx>", "utf-8")
+    assert read_dictionary(path, languages=("sw", "en")).rejected == [("mwezi", "sun")]

@@ -186,3 +186,38 @@ def test_columns_are_picked_on_the_command_line_or_by_the_models_languages(model
     )
     gold.write_text(f"French,English,German\n{gold.read_text()}")
     assert "100.00" in cli("evaluate", tmp_path / "model", gold, "--reverse").stdout
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".lift", ".sfm", ".tbx"])
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize("finished", [False, True])
+def test_words_that_differ_in_capitals_keep_their_own_translations(model, tmp_path, suffix, reverse, finished):
+    accepted = [("Sitz", "seat"), ("sitz", "sit"), ("Haus", "House"), ("Haus", "house")]
+    model, path = replace(model, verdicts=Verdicts(accepted, kept=True)), tmp_path / f"a{suffix}"
+    entries = lexanchor.build_lexicon(model, reverse=reverse, accepted_only=finished)
+    lexanchor.write_lexicon(entries, path, alignment=model, accepted_only=finished)
+    assert set(lexanchor.read_dictionary(path, case="keep", languages=("de", "en")).pairs) == set(accepted)
+    if suffix == ".lift":
+        guids = etree.parse(path).xpath("//entry/@guid")
+        assert len(guids) == len(set(guids))
+
+
+def test_a_review_without_capitals_keeps_a_headword_in_one_entry(model, tmp_path):
+    model = replace(model, verdicts=Verdicts([("haus", "house"), ("haus", "home")], kept=True))
+    lexanchor.write_lexicon(lemmas(model).values(), tmp_path / "a.sfm", alignment=model)
+    assert lexanchor.read_dictionary(tmp_path / "a.sfm", case="keep").pairs == [("Haus", "house"), ("Haus", "home")]
+
+
+def test_a_word_that_the_other_text_only_quotes_is_no_translation_of_itself():
+    matrix = np.eye(12)
+    matrix[9] = matrix[10] + 0.5 * matrix[9]
+    fillers = [f"wort{letter}" for letter in "abcdefghi"]
+    german = Vectors(
+        [*fillers, "blatt", "sheet", "hotel"],
+        matrix,
+        text=TextSettings("de"),
+        examples={"sheet": ["x = sheet ( 1 )", "worta hotel wortb"]},
+    )
+    english = Vectors(["sheet", "hotel"], np.eye(12)[10:], text=TextSettings("en"))
+    found = lemmas(Alignment(english, german), retrieval="cosine")
+    assert [found[word].candidates[0].word for word in ("sheet", "hotel")] == ["blatt", "hotel"]

@@ -62,3 +62,9 @@ def test_capitals_are_those_in_the_middle_of_ordinary_sentences(text, sentences,
     words = [*Concordance(sentences, Vectors(["a"], np.eye(1), text=text)).words[2:], "new york", "new hat"]
     vectors = Vectors(words, np.eye(len(words)), text=text)
     assert sorted(usual_capitals(vectors, Concordance(sentences, vectors)).values()) == sorted(expected)
+
+
+def test_a_phrase_that_only_headings_hold_takes_its_words_capitals():
+    sentences = ["Verwandte Themen", "Es gibt viele Themen und auch verwandte."]
+    vectors = Vectors(["themen", "verwandte", "verwandte themen"], np.eye(3))
+    assert usual_capitals(vectors, Concordance(sentences, vectors))["verwandte themen"] == "verwandte Themen"

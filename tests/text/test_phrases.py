@@ -89,6 +89,7 @@ def test_a_phrase_is_found_however_it_is_spaced_and_among_lemmas():
     words = ["context", "menu", "context menu", "new_york"]
     find = WordFinder(Vectors(words, np.eye(4), text=TextSettings("en", lemmatizer="default"))).find
     assert [find(entry) for entry in ("Context\u00a0 Menus", "New York", "menu context")] == [2, 3, None]
+    assert [find(entry) for entry in ("context_menu", "New_York", "_context_menu")] == [2, 3, None]
 
 
 def test_a_phrases_lemma_is_a_phrase_that_the_text_has():
@@ -107,3 +108,14 @@ def test_a_compound_is_cut_into_commoner_words():
         (60, 70),
         (),
     ]
+
+
+@pytest.mark.parametrize("tokenizer", ["default", "moses"])
+def test_a_users_term_keeps_its_digits_hyphens_and_apostrophes(tokenizer):
+    lines = ["open the drop-down list of Windows 10 by e-mail", "the user's guide , page 12"] * 3
+    plain = encode_lines(lines, TextSettings("en", tokenizer=tokenizer), min_count=1)
+    given = ["Drop-down list", "Windows 10", "E-mail", "user's guide"]
+    corpus = with_phrases(plain, [*given, "drop-down menu"], 3, None, 0)
+    assert [corpus.counts[word.lower()] for word in given] == [3] * 4
+    assert corpus.counts.keys() - plain.counts.keys() <= set(map(str.lower, given))
+    assert [corpus.words[WordFinder(corpus).find(word)] for word in given] == [word.lower() for word in given]

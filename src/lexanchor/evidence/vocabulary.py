@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -106,7 +107,8 @@ class Vocabulary:
         parts = np.full((len(self), _MOST_PARTS), -1)
         for row, word in enumerate(self.lowered):
             if " " in word:
-                found = sorted(rows[part] for part in word.split(" ") if part in rows)[-_MOST_PARTS:]
+                pieces = ([piece] if piece in rows else regex.findall(r"\w+", piece) for piece in word.split(" "))
+                found = sorted(rows[part] for piece in pieces for part in piece if part in rows)[-_MOST_PARTS:]
             else:
                 found = list(compound_parts(word, rows))
             parts[row, : len(found) or 1] = found or row

@@ -13,6 +13,8 @@ from lexanchor.lexicon.usage import Usage
 _OWN_RATIO = 3
 # A single letter is a word only among so many of the commonest.
 _COMMONEST = 50
+# A translation is withheld only on stronger grounds than a headword: under this share of uses beside an own word.
+_QUOTED_BELOW = 1 / 3
 
 
 def has_letters(word: str) -> bool:
@@ -42,6 +44,12 @@ class Copies:
         # A loan such as "hotel" stands among the language's own words, and a quotation or a program does not.
         return entry.is_name or self._is_own(commonest) or self._has_own_neighbours(commonest)
 
+    def is_quoted(self, word: str) -> bool:
+        """Whether a word is the other language's, and stands here only among foreign ones, as in a program."""
+        ours, theirs = self._ours.get(word), self._theirs.get(word)
+        is_theirs = ours is not None and theirs is not None and _OWN_RATIO * (theirs + 1) <= ours
+        return is_theirs and not self._has_own_neighbours(word, _QUOTED_BELOW)
+
     def _is_ending(self, word: str) -> bool:
         """Whether it is what the tokeniser cut off at an apostrophe, as the s of "king's" is."""
         concordance = self._usage.concordance
@@ -59,9 +67,9 @@ class Copies:
     def _own_words(self) -> NDArray[np.bool_]:
         return np.array([word[:1].isalpha() and self._is_own(word) for word in self._usage.concordance.words])
 
-    def _has_own_neighbours(self, word: str) -> bool:
+    def _has_own_neighbours(self, word: str, share: float = 2 / 3) -> bool:
         concordance = self._usage.concordance
         places = concordance.find(word)
         before, after = (self._own_words[concordance.ids[places + step]] for step in (-1, word.count(" ") + 1))
         # Without a sentence to go by, nothing speaks against the word.
-        return not len(places) or bool((before | after).mean() >= 2 / 3)
+        return not len(places) or bool((before | after).mean() >= share)

@@ -79,8 +79,17 @@ class EntryMaker:
         from lexanchor.lexicon.pooling import Pooling
 
         verdicts = VerdictsByWord(self.alignment, self.reverse)
-        pooling = Pooling(self._lemmas[0], self._lemmas[1], verdicts, self.look_up, k)
-        copies = Copies(self._usages[0], self._lemmas[1])
+        pooling = Pooling(self._lemmas[0], self._lemmas[1], verdicts, self.look_up, k + 1)
+        copies, their_copies = Copies(self._usages[0], self._lemmas[1]), Copies(self._usages[1], self._lemmas[0])
+
+        def without_quoted(entry: Entry) -> Entry:
+            """The "sheet" of a program in a German text does not translate "sheet"."""
+            kept = [
+                each
+                for each in entry.candidates
+                if each.accepted or entry.is_name or each.word != entry.word or not their_copies.is_quoted(each.word)
+            ]
+            return replace(entry, candidates=tuple(kept[:k]))
 
         def is_wanted(entry: Entry) -> bool:
             return (
@@ -97,7 +106,7 @@ class EntryMaker:
             size = min(_BATCH, wanted - made + 100)
             batch = list(filter(is_wanted, pooling.entries(headwords[start : start + size])))
             made, start = made + len(batch), start + size
-            yield from batch
+            yield from map(without_quoted, batch)
         self.callback(Progress("Making entries", wanted, wanted))
 
     def quoted(self, entries: Sequence[Entry], with_usage: bool) -> list[Entry]:

@@ -158,6 +158,10 @@ def with_review(entries: Sequence[Entry], alignment: Alignment | None, reverse: 
     found = {} if alignment is None else remarks(alignment, reverse)
     # One who writes no capitals at all has not judged them.
     has_capitals = [any(each.written[side] != each.written[side].lower() for each in found.values()) for side in (0, 1)]
+    if not has_capitals[0]:
+        heads = {entry.word: entry.written for entry in entries if entry.written}
+        for pair, each_remark in found.items():
+            found[pair] = replace(each_remark, written=(heads.get(pair[0], pair[0]), each_remark.written[1]))
     for entry in entries:
         for each in entry.candidates:
             pair, usual = (entry.word, each.word), (entry.written or entry.word, each.written or each.word)
@@ -211,9 +215,14 @@ def _finished(lexicon: Lexicon) -> Lexicon:
         if (kept := tuple(each for each in entry.candidates if is_accepted((entry.word, each.word))))
     ]
     pairs = {(entry.word, word) for entry in entries for word in ("", *(each.word for each in entry.candidates))}
-    return replace(
-        lexicon, entries=entries, remarks={pair: each for pair, each in lexicon.remarks.items() if pair in pairs}
-    )
+    # A pair that was accepted in two spellings, such as Pest and pest, has a remark for each.
+    folded = {tuple(map(str.casefold, pair)) for pair in pairs}
+    remarks = {
+        pair: each
+        for pair, each in lexicon.remarks.items()
+        if pair in pairs or (is_accepted(pair) and tuple(map(str.casefold, pair)) in folded)
+    }
+    return replace(lexicon, entries=entries, remarks=remarks)
 
 
 def _confident(entries: list[Entry], least: float) -> list[Entry]:

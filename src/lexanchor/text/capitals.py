@@ -38,6 +38,8 @@ def usual_capitals(vectors: Vectors, concordance: Concordance) -> dict[str, str]
         capitalised = Counter({each: count for each, count in seen.get(word, {}).items() if each != each.lower()})
         if capitalised and capitalised.total() >= _CAPITAL_SHARE * seen[word].total():
             found[word] = with_capitals(word, capitalised.most_common(1)[0][0], spell)
+    for phrase in (word for word in vectors.words if " " in word and not seen[word]):  # as one seen only in headings
+        found[phrase] = " ".join(found.get(part, part) for part in phrase.split(" "))
     return {word: spelling for word, spelling in found.items() if spelling != word}
 
 

@@ -1,5 +1,6 @@
 """Finding a user's word in a vocabulary."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from functools import cached_property
@@ -9,6 +10,8 @@ from lexanchor.core.vectors import Vectors
 from lexanchor.text.normalize import spelling_normalizer, word_normalizer
 from lexanchor.text.orthographies import orthography_of
 from lexanchor.text.spelling_rules import variant_key
+
+_BETWEEN_WORDS = re.compile(r"\s+|(?<=[^\s_])_(?=[^\s_])")
 
 
 class WordFinder:
@@ -28,8 +31,8 @@ class WordFinder:
         for spelling in (unicodedata.normalize("NFC", word), self._spell(word)):
             if spelling in index:
                 return index[spelling]
-        if len(parts := word.split()) > 1:
-            # Vector files write a phrase with underscores.
+        # Vector files write a phrase with underscores.
+        if len(parts := _BETWEEN_WORDS.split(word.strip())) > 1:
             entries = list(map(self.entry, parts))
             if found := [index[phrase] for joiner in " _" if (phrase := joiner.join(entries)) in index]:
                 return found[0]

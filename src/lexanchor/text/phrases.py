@@ -14,6 +14,7 @@ from lexanchor.kernels.phrases import ABSENT, draw_units
 from lexanchor.kernels.sampling import Ids
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.sequences import Block, SequenceTree, blocks, count_sequences
+from lexanchor.text.words import FIRST_WORD, WordTable
 
 LONGEST, LONGEST_GIVEN = 4, 8
 LEAST_COUNT = 10
@@ -35,7 +36,8 @@ def with_phrases(corpus: Corpus, given: Iterable[str], min_count: int, max_vocab
     The text then stands several times over. Each reading joins other occurrences, so that phrases that overlap are all
     trained, and so are their words. Up to half as many phrases as `max_vocab` words are found.
     """
-    wanted = _as_rows(given, corpus)
+    spellings = _given_sequences(given, corpus)
+    wanted = list(spellings)
     joinable = np.array([bool(_WORD.fullmatch(word)) for word in corpus.words])
     tree, counts = count_sequences(corpus, joinable, LONGEST, max(LEAST_COUNT, min_count), wanted)
     merit, association = _judged(tree, counts, corpus)
@@ -43,8 +45,14 @@ def with_phrases(corpus: Corpus, given: Iterable[str], min_count: int, max_vocab
     best = np.argsort(-merit, kind="stable")[:most]
     odds = np.zeros(len(tree))
     odds[best] = np.clip(np.exp(association[best] / 2 - 1), *_ODDS) * np.isfinite(merit[best])
+    given_names: dict[int, str] = {}
     for length in {len(words) for words in wanted}:
-        odds[tree.nodes(np.array([words for words in wanted if len(words) == length], np.int32))] = _ODDS[1]
+        alike = [words for words in wanted if len(words) == length]
+        given_names |= zip(
+            tree.nodes(np.array(alike, np.int32)).tolist(), map(spellings.__getitem__, alike), strict=True
+        )
+    odds[list(given_names)] = _ODDS[1]
+    joinable[:] = True  # A given phrase may hold numbers and marks, and the tree has no other that does.
     counts = sum((_occurrences(tree, block) for block in blocks(corpus, joinable)), np.zeros(len(tree), np.int64))
     counts[: len(corpus.counts)] = corpus.count_array
     chosen = (odds > 0) & (counts >= min_count)
@@ -52,7 +60,7 @@ def with_phrases(corpus: Corpus, given: Iterable[str], min_count: int, max_vocab
     nodes = np.flatnonzero(chosen)
     if len(nodes) == len(corpus.counts):
         return corpus
-    names = np.array([*_spelled(tree, chosen, corpus)], object)
+    names = np.array([*map(given_names.get, nodes.tolist(), _spelled(tree, chosen, corpus))], object)
     order = np.argsort(-counts[nodes], kind="stable")
     ids = np.full(len(tree) + 1, ABSENT, np.int32)  # the last is ABSENT's own
     ids[nodes[order]] = np.arange(len(nodes))
@@ -98,10 +106,19 @@ def plain_and_joined(sentences: Corpus, counts: Mapping[str, int], seed: int) ->
     return Corpus(found, ids.astype(np.int32), np.concatenate([[0], *ends]).cumsum(), sentences.text)
 
 
-def _as_rows(entries: Iterable[str], corpus: Corpus) -> list[list[int]]:
-    find = WordFinder(corpus).find
-    found = ([find(word) for word in entry.split()] for entry in dict.fromkeys(entries) if " " in entry)
-    return [rows for rows in found if 1 < len(rows) <= LONGEST_GIVEN and None not in rows]  # type: ignore[misc]
+def _given_sequences(entries: Iterable[str], corpus: Corpus) -> dict[tuple[int, ...], str]:
+    """Return the entries that the text has as several tokens, such as "drop-down list", by those tokens' rows."""
+    finder, table = WordFinder(corpus), WordTable(replace(corpus.text, split_sentences=False), "The dictionary")
+    found: dict[str, tuple[int, ...]] = {}
+    for entry in dict.fromkeys(entries):
+        rows = [finder.find(word) for word in entry.split()]
+        if None in rows:
+            ids = table.encode(" ".join(entry.split()) + "\n")[1]
+            rows = [finder.find(table.words[each]) for each in ids[ids >= FIRST_WORD]]
+        known = tuple(row for row in rows if row is not None)
+        if 1 < len(known) == len(rows) <= LONGEST_GIVEN:
+            found.setdefault(" ".join(map(finder.entry, entry.split())), known)
+    return {rows: name for name, rows in reversed(found.items()) if name not in corpus.index}
 
 
 def _judged(tree: SequenceTree, counts: Ints, corpus: Corpus) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

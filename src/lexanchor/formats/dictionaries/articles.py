@@ -69,24 +69,31 @@ class Article:
 def articles(lexicon: Lexicon) -> list[Article]:
     """Return the entries, and then the headwords that only the reviewer has."""
     found: dict[str, Article] = {}
+    by_word: dict[str, Article] = {}
     remaining = dict(lexicon.remarks)
 
-    def article(key: str, written: str, **facts: str) -> Article:
+    def article(written: str, **facts: str) -> Article:
         facts = {name: one_line(text) for name, text in {**facts, "warning": lexicon.warning}.items() if text}
-        return found.setdefault(key, Article(one_line(written), facts))
+        return found.setdefault(one_line(written), Article(one_line(written), facts))
+
+    def add(word: str, remark: Remark, candidate: Candidate | None = None) -> None:
+        # Essen is food and essen is to eat, though the vocabulary has one word for both.
+        own = None if remark.mark == ACCEPT else by_word.get(word)
+        by_word.setdefault(word, own := own or article(remark.written[0]))
+        own.add(remark, candidate)
 
     for entry in lexicon.entries:
         remarks = [(lexicon.remark_on(entry, each), each) for each in (*entry.candidates, None)]
         # The reviewer's capitals outrank the corpus's.
         written = next((remark.written[0] for remark, _ in remarks if remark.mark == ACCEPT), remarks[-1][0].written[0])
         facts = {"frequency": str(entry.count or ""), "forms": forms_of(entry), "kind": kind_of(entry)}
-        own = article(entry.word, written, **facts)
+        by_word[entry.word] = article(written, **facts)
         for remark, candidate in remarks:
-            own.add(remark, candidate)
+            add(entry.word, remark, candidate)
             remaining.pop((entry.word, candidate.word if candidate else ""), None)
     for (word, _), remark in remaining.items():
         if word:
-            article(word, remark.written[0]).add(remark)
+            add(word, remark)
     return list(found.values())
 
 

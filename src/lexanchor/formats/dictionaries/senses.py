@@ -96,6 +96,12 @@ def _stronger(earlier: Sense, later: Sense, pair: Pair, reading: Reading) -> Sen
             f"{reading.path}, line {later.line}: {pair[0]!r} and {pair[1]!r} are marked {later.mark} here but "
             f"{earlier.mark} in line {earlier.line}. Clear one of the marks."
         )
+    if {earlier.mark, later.mark} == {None, REJECT}:
+        own, rejection = (earlier, later) if later.mark else (later, earlier)
+        raise InputError(
+            f"{reading.path}, line {own.line}: {pair[0]!r} is translated as {pair[1]!r} here, but that pair is "
+            f"rejected in the entry or sense at line {rejection.line}. Delete one of the two."
+        )
     return later if later.mark or earlier.mark == "" else earlier
 
 

@@ -50,7 +50,7 @@ def _senses(concept: Any) -> Iterator[Sense]:
         yield Sense(group.sourceline, {**terms, field: words}, {}, _mark(group), notes)
     note, lines = _notes(concept)
     if tag := dict(lines).get("glosses"):
-        heads = dict(list(terms.items())[:1])
+        heads = dict([each for each in terms.items() if each[0].name != tag][:1])
         yield from articles.carried_senses(concept.sourceline, heads, Field(tag, tag), note, lines)
 
 
