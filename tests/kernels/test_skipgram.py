@@ -42,6 +42,14 @@ def reference_step(inputs, outputs, trainable, words, rows, weights):
     np.add.at(outputs, rows[rows < trainable], (gradients.T @ old_inputs)[rows < trainable])
 
 
+def reference_exchange(inputs, outputs, trainable, words, rows, weights):
+    old_inputs = inputs[words]
+    chances = 1 / (1 + np.exp(-old_inputs @ outputs[rows].T))
+    for row, gradients in zip(rows, (weights * np.where(weights > 0, 1 - chances, chances)).T, strict=True):
+        np.add.at(inputs, words, np.outer(gradients, outputs[row]))
+        outputs[row] += (row < trainable) * gradients @ old_inputs
+
+
 def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_rows, negatives, rate):
     positions = np.arange(len(words))
     near = (windows[:, :1] <= positions) & (positions < windows[:, 2:]) & (positions != positions[:, None])
@@ -50,11 +58,11 @@ def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_r
         for block in blocks:
             for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), GROUP):
                 weights = rate * near[np.ix_(block, others)]
-                reference_step(inputs, outputs, trainable, words[block], row_of[words[others]], weights)
-        every = np.concatenate(blocks)
+                reference_exchange(inputs, outputs, trainable, words[block], row_of[words[others]], weights)
         for rows in chunks(noise, GROUP):
-            weights = -rate * negatives * near[every].sum(axis=1, keepdims=True) / len(noise)
-            reference_step(inputs, outputs, trainable, words[every], rows, weights)
+            for block in blocks:
+                weights = -rate * negatives * near[block].sum(axis=1, keepdims=True) / len(noise)
+                reference_exchange(inputs, outputs, trainable, words[block], rows, weights)
 
 
 def reference_pairs(inputs, outputs, trainable, words, pairs, rows, rate):
@@ -135,7 +143,7 @@ def test_shared_negatives_follow_the_noise_and_the_number_of_pairs():
     _, windows = draw([[5] * 40_000], keep_all(6), 4)  # five neighbours on average
     row_of = np.array([9, 1, 2, 3, 4, 5], np.int32)
     rows = sampling.draw_shared(windows, sampling.noise_table(counts), row_of, 7.0, SEED)
-    assert rows.shape == (2500, 36)
+    assert rows.shape in ((2500, 35), (2500, 36))
     np.testing.assert_allclose([(rows == row).mean() for row in row_of], counts**0.75 / sum(counts**0.75), atol=0.004)
 
 

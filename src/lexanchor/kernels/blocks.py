@@ -1,7 +1,6 @@
 """Products of small matrices whose rows lie scattered in memory: the arithmetic of skip-gram with shared negatives.
 
-Each loop holds twelve sums. That is enough to hide the latency of a multiply-add, and few enough to leave four of
-AVX2's sixteen registers to the operands. Rows are byte addresses, and are not checked.
+Each loop holds as many sums as leave the CPU registers for its operands. Rows are byte addresses, and are not checked.
 """
 
 from typing import Any
@@ -15,37 +14,40 @@ from lexanchor.kernels.registers import Registers
 from lexanchor.kernels.sampling import TILE
 from lexanchor.kernels.simd import LANE_BYTES, pointer, shuffle
 
-# A loop takes TILE rows against this many other rows, or this many vectors of each of TILE rows.
-ACROSS = 3
+# Slots past the end of a list of outputs that may be touched, since loops take several outputs at a time.
+SPARE = 6
 
 _I64 = ir.IntType(64)
 
 
 @intrinsic
-def store_products(typing: Any, inputs: Any, outputs: Any, into: Any, stride: Any, size: Any) -> Any:
-    """Write the products of TILE inputs with each output at `into`, one output every `stride` bytes.
+def store_products(typing: Any, inputs: Any, outputs: Any, count: Any, into: Any, size: Any) -> Any:
+    """Write the (count, TILE) products of some outputs with a tuple of TILE inputs, rows of `size` bytes, at `into`.
 
-    `inputs` and `outputs` are tuples of rows of `size` bytes.
+    `outputs` is the address of a list of rows. It is read, and `into` written, for up to SPARE more than `count`.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        inputs, outputs = (cgutils.unpack_tuple(builder, each) for each in arguments[:2])
-        code = Registers(context, builder)
-        sums = [code.new_sum() for _ in range(len(inputs) * len(outputs))]
-        with code.columns(arguments[4]) as (offset, _):
-            held = [code.load(row, offset) for row in outputs]
-            for i, row in enumerate(inputs):
-                vector = code.load(row, offset)
-                for total, other in zip(sums[i::TILE], held, strict=True):
-                    code.add_product(total, vector, other)
-        totals = [code.totals(sums[start : start + code.lanes]) for start in range(0, len(sums), code.lanes)]
-        for k in range(len(outputs)):
-            which, lane = divmod(k * TILE, code.lanes)
-            part = shuffle(builder, totals[which], totals[which], list(range(lane, lane + TILE)))
-            code.store(part, arguments[2], builder.mul(arguments[3], _I64(k)))
+        code, inputs = Registers(context, builder), cgutils.unpack_tuple(builder, arguments[0])
+        outputs, count, into, size = arguments[1:]
+        across = (code.count * 3 // 4) // TILE
+        with cgutils.for_range_slice(builder, _I64(0), count, _I64(across)) as (first, _):
+            rows = [_row(builder, outputs, builder.add(first, _I64(k))) for k in range(across)]
+            sums = [code.new_sum() for _ in range(TILE * across)]
+            with code.columns(size) as (offset, _):
+                held = [code.load(row, offset) for row in rows]
+                for i, row in enumerate(inputs):
+                    vector = code.load(row, offset)
+                    for total, other in zip(sums[i::TILE], held, strict=True):
+                        code.add_product(total, vector, other)
+            place = builder.add(into, builder.mul(first, _I64(4 * TILE)))
+            for start in range(0, len(sums), code.lanes):
+                some = sums[start : start + code.lanes]
+                totals = code.totals(some)
+                code.store(shuffle(builder, totals, totals, list(range(len(some)))), place, _I64(4 * start))
         return context.get_dummy_value()
 
-    return types.none(inputs, outputs, types.int64, types.int64, types.int64), generate
+    return types.none(inputs, *[types.int64] * 4), generate
 
 
 @intrinsic
@@ -62,59 +64,66 @@ def to_gradients(typing: Any, products: Any, weights: Any, size: Any) -> Any:
 
 
 @intrinsic
-def copy_row(typing: Any, source: Any, into: Any, size: Any) -> Any:
-    """Copy `size` bytes."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        code = Registers(context, builder)
-        with code.columns(arguments[2]) as (offset, _):
-            code.store(code.load(arguments[0], offset), arguments[1], offset)
-        return context.get_dummy_value()
-
-    return types.none(types.int64, types.int64, types.int64), generate
-
-
-@intrinsic
-def add_multiples(
-    typing: Any, targets: Any, factors: Any, stride: Any, sources: Any, count: Any, size: Any, upcoming: Any
+def exchange(
+    typing: Any, inputs: Any, outputs: Any, count: Any, trained: Any, gradients: Any, size: Any, upcoming: Any
 ) -> Any:
-    """Add to target t the sum over s of source s times the float at factors[t] + s * stride.
+    """Add to each input its multiple of each output, and the reverse for the first `trained` outputs, in one pass.
 
-    `targets` and `factors` are tuples of addresses, and `sources` is the address of `count` more, at least one. A
-    target that stands twice gets both sums. The tuple of `upcoming` rows is prefetched meanwhile.
+    `gradients` is the address of (count, TILE) floats. Outputs are taken in order, and inputs change at the end. A row
+    that stands twice gets both sums. The tuple of `upcoming` rows is prefetched meanwhile.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         code = Registers(context, builder)
-        targets, factors, upcoming = (cgutils.unpack_tuple(builder, arguments[place]) for place in (0, 1, 6))
-        stride, sources, count, size = arguments[2:6]
+        inputs, upcoming = (cgutils.unpack_tuple(builder, arguments[place]) for place in (0, 6))
+        outputs, count, trained, gradients, size = arguments[1:6]
+        most = 3 if code.count == 32 else 2
 
-        def add_columns(start: Any, vectors: int) -> None:
-            offsets = [_I64(place * code.bytes) for place in range(vectors)]
+        def exchange_columns(start: Any, vectors: int) -> None:
             for row in upcoming:
                 for line in range(0, vectors * code.bytes, LANE_BYTES):
                     code.prefetch(builder.add(row, start), _I64(line))
-            sums = [[code.new_sum() for _ in offsets] for _ in targets]
-            with cgutils.for_range(builder, count) as loop:
-                source = builder.load(pointer(builder, sources, builder.mul(loop.index, _I64(8)), _I64))
-                held = [code.load(builder.add(source, start), offset) for offset in offsets]
-                for totals, address in zip(sums, factors, strict=True):
-                    factor = code.repeated(address, builder.mul(loop.index, stride))
-                    for total, vector in zip(totals, held, strict=True):
-                        code.add_product(total, factor, vector)
-            for totals, target in zip(sums, targets, strict=True):
-                row = builder.add(target, start)
-                for total, offset in zip(totals, offsets, strict=True):
-                    code.store(builder.fadd(builder.load(total), code.load(row, offset)), row, offset)
+            _exchange_columns(code, inputs, outputs, count, trained, gradients, start, vectors)
 
-        builder.assume(builder.icmp_signed(">", count, _I64(0)))
-        left_over = builder.urem(size, _I64(ACROSS * code.bytes))
+        left_over = builder.urem(size, _I64(most * code.bytes))
         whole = builder.sub(size, left_over)
-        with code.columns(whole, ACROSS) as (start, _):
-            add_columns(start, ACROSS)
-        for vectors in range(1, ACROSS):
+        with code.columns(whole, most) as (start, _):
+            exchange_columns(start, most)
+        for vectors in range(1, most):
             with builder.if_then(builder.icmp_signed("==", left_over, _I64(vectors * code.bytes))):
-                add_columns(whole, vectors)
+                exchange_columns(whole, vectors)
         return context.get_dummy_value()
 
-    return types.none(targets, factors, types.int64, types.int64, types.int64, types.int64, upcoming), generate
+    return types.none(inputs, *[types.int64] * 5, upcoming), generate
+
+
+def _exchange_columns(
+    code: Registers, inputs: Any, outputs: Any, count: Any, trained: Any, gradients: Any, start: Any, vectors: int
+) -> None:
+    builder, offsets = code.builder, [_I64(place * code.bytes) for place in range(vectors)]
+    inputs = [builder.add(row, start) for row in inputs]
+
+    def load(row: Any) -> list[Any]:
+        return [code.load(row, offset) for offset in offsets]
+
+    # With sixteen registers these wait on the stack as operands, which is faster than reading the rows each time.
+    held = [load(row) for row in inputs]
+    sums = [[code.new_sum() for _ in offsets] for _ in inputs]
+    for first, end, is_trained in ((_I64(0), trained, True), (trained, count, False)):
+        with cgutils.for_range_slice(builder, first, end, _I64(1)) as (k, _):
+            output = builder.add(_row(builder, outputs, k), start)
+            old = new = load(output)
+            for i, vectors_of_input in enumerate(held):
+                factor = code.repeated(builder.add(gradients, builder.mul(k, _I64(4 * TILE))), _I64(4 * i))
+                for total, vector in zip(sums[i], old, strict=True):
+                    code.add_product(total, factor, vector)
+                new = [code.fma(factor, *pair) for pair in zip(vectors_of_input, new, strict=True)]
+            for vector, offset in zip(new if is_trained else (), offsets, strict=False):
+                code.store(vector, output, offset)
+    for totals, row in zip(sums, inputs, strict=True):
+        for total, offset in zip(totals, offsets, strict=True):
+            code.store(builder.fadd(builder.load(total), code.load(row, offset)), row, offset)
+
+
+def _row(builder: Any, rows: Any, index: Any) -> Any:
+    return builder.load(pointer(builder, rows, builder.mul(index, _I64(8)), _I64))

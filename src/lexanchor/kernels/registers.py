@@ -10,17 +10,19 @@ from lexanchor.kernels.simd import LANES, call, pointer, shuffle, spread
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
-def register_lanes(context: Any) -> int:
-    """Return the floats in a register. A wider vector would take several, and a loop's sums would spill."""
+def _register_file(context: Any) -> tuple[int, int]:
+    """Return how many registers of how many floats there are. With wider or more vectors, a loop's sums would spill."""
     triple, _, features = context.codegen().magic_tuple()
-    return LANES if "+avx512f" in features.split(",") else LANES // 2 if triple.startswith("x86") else LANES // 4
+    if "+avx512f" in features.split(","):
+        return 32, LANES
+    return (16, LANES // 2) if triple.startswith("x86") else (32, LANES // 4)
 
 
 class Registers:
     """Emits instructions on whole registers of floats. Addresses and offsets are in bytes."""
 
     def __init__(self, context: Any, builder: Any) -> None:
-        self.builder, self.lanes = builder, register_lanes(context)
+        self.builder, (self.count, self.lanes) = builder, _register_file(context)
         self.bytes, self._vector = 4 * self.lanes, ir.VectorType(ir.FloatType(), self.lanes)
 
     def columns(self, size: Any, vectors: int = 1) -> Any:

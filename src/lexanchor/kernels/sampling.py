@@ -108,15 +108,15 @@ def _noise_word(noise: NoiseTable, bits: np.uint64) -> np.int64:
 
 @njit(cache=True, nogil=True)
 def draw_shared(windows: Ids, noise: NoiseTable, row_of: Ids, per_pair: float, seed: np.uint64) -> Ids:
-    """Return the (spans, a multiple of TILE) output rows that the words of each span take as their negatives.
+    """Return the (spans, negatives) output rows that the words of each span take as their negatives.
 
     A span gets `per_pair` of them for each neighbour of the average word.
     """
     pairs = 0
     for centre in range(len(windows)):
         pairs += windows[centre, 2] - windows[centre, 0] - 1
-    tiles = 1 + int(per_pair * pairs / (max(len(windows), 1) * TILE))
-    rows = np.empty((-(-len(windows) // SPAN), tiles * TILE), np.int32)
+    drawn = 1 + int(per_pair * pairs / max(len(windows), 1))
+    rows = np.empty((-(-len(windows) // SPAN), drawn), np.int32)
     for span in range(len(rows)):
         for slot in range(rows.shape[1]):
             rows[span, slot] = row_of[_noise_word(noise, _random_bits(seed, span * rows.shape[1] + slot))]

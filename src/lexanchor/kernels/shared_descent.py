@@ -1,8 +1,8 @@
 """The order of skip-gram's steps when neighbouring words share their negatives.
 
-A step takes a block or a span of input rows against up to GROUP output rows, as three small matrix products. `inputs`,
-(words, width), and `outputs`, (rows, width), come from `aligned_zeros`, and change in place and without locks. Output
-rows from `trainable` on are frozen.
+A step takes a block of input rows against up to GROUP output rows. `inputs`, (words, width), and `outputs`,
+(rows, width), come from `aligned_zeros`, and change in place and without locks. Output rows from `trainable` on are
+frozen.
 """
 
 from typing import NamedTuple
@@ -11,25 +11,28 @@ import numpy as np
 from numba import njit
 
 from lexanchor.core.types import Floats, Ints
-from lexanchor.kernels.blocks import ACROSS, add_multiples, copy_row, store_products, to_gradients
+from lexanchor.kernels.blocks import SPARE, exchange, store_products, to_gradients
 from lexanchor.kernels.sampling import SPAN, TILE, Ids
 from lexanchor.kernels.simd import aligned_zeros, members
 
-# All gradients of a step come from the same vectors. With many more outputs, their sum would overshoot.
-GROUP = 24
-# Rows of the address table: the span's inputs, their copies, the outputs, those to train, and their gradients.
-_INPUT, _COPY, _OUTPUT, _TRAINED, _FACTOR = range(5)
-_SLOTS = max(GROUP + TILE, SPAN)
-# Tuples whose lengths shape the loops.
-_TWO, _ACROSS, _TILE = (0, 0), (0,) * ACROSS, (0,) * TILE
+# With a block, this many rows of 300 floats fit the first-level cache, where they stay for the span's other blocks.
+GROUP = 18
+_BLOCKS = SPAN // TILE
+# Rows of the address table: the span's inputs, the step's outputs, and which of their group those are.
+_INPUT, _OUTPUT, _PLACE = range(3)
+# Rows of the float table, after each block's weights of noise.
+_NEAR, _GRADIENTS = _BLOCKS, _BLOCKS + 1
+_SLOTS = max(GROUP + SPARE, SPAN)
+# Tuples whose lengths shape the loops. A step fetches some of the next span's rows, which spreads the memory traffic.
+_TILE, _AHEAD = (0,) * TILE, (0,) * 6
 
 
 class _Scratch(NamedTuple):
-    """One thread's working memory. Empty slots read zeros and write to a sink, so the arithmetic has no branches."""
+    """One thread's working memory. Empty slots hold a row of zeros, so the arithmetic has no branches."""
 
-    addresses: Ints  # (5, _SLOTS)
-    rows: Floats  # (SPAN + 2, width) the copies, the zeros and the sink
-    tables: Floats  # (3, _SLOTS * SPAN) by output and then by input: weights of neighbours and of noise, and gradients
+    addresses: Ints  # (3, _SLOTS)
+    zeros: Floats  # (1, width)
+    tables: Floats  # (_BLOCKS + 2, _SLOTS * TILE), by output and then by input
     upcoming: Ints  # the rows of the next span
 
 
@@ -51,14 +54,13 @@ def descend_shared(
     that. `words` and `windows` are from `draw_windows`, and `noise_rows` is from `draw_shared`. The rows of `busy`
     are read and trained in place of the first rows of `outputs`.
     """
-    drawn = noise_rows.shape[1]
+    drawn, zeros = noise_rows.shape[1], aligned_zeros(1, inputs.shape[1])
     scratch = _Scratch(
-        np.empty((5, _SLOTS), np.int64),
-        aligned_zeros(SPAN + 2, inputs.shape[1]),
-        aligned_zeros(3, _SLOTS * SPAN),
+        np.full((3, _SLOTS), zeros.ctypes.data, np.int64),
+        zeros,
+        aligned_zeros(_BLOCKS + 2, _SLOTS * TILE),
         np.empty(2 * SPAN + drawn, np.int64),
     )
-    scratch.addresses[_COPY, :SPAN] = [row.ctypes.data for row in scratch.rows[:SPAN]]
     rates = np.float32(rate), np.float32(-rate * negatives / drawn)
     _descend(inputs, outputs, busy, trainable, row_of, words, windows, noise_rows, *rates, *scratch)
 
@@ -76,18 +78,16 @@ def _descend(
     rate: np.float32,
     noise_rate: np.float32,
     addresses: Ints,
-    spare: Floats,
+    zeros: Floats,
     tables: Floats,
     upcoming: Ints,
 ) -> None:
     size, last, drawn = 4 * inputs.shape[1], len(words) - 1, noise_rows.shape[1]
-    first_input, zeros = np.int64(inputs.ctypes.data), np.int64(spare.ctypes.data) + SPAN * size
-    near, noise = tables[0], tables[1]
-    gradients = np.int64(tables[2].ctypes.data)
+    first_input, absent = np.int64(inputs.ctypes.data), np.int64(zeros.ctypes.data)
 
-    def choose_output(slot: int, row: int, trained: int, stride: int) -> int:
-        addresses[_OUTPUT, slot] = addresses[_TRAINED, trained] = _address(outputs, busy, row)
-        addresses[_FACTOR, trained] = gradients + slot * stride
+    def choose_output(k: int, row: int, count: int, trained: int) -> int:
+        slot = trained if row < trainable else count - 1 - (k - trained)  # frozen rows fill the list from its end
+        addresses[_OUTPUT, slot], addresses[_PLACE, slot] = _address(outputs, busy, row), k
         return trained + (row < trainable)
 
     # The job is cut into as many stretches as a span has blocks, and a span takes the next block of each. Words of one
@@ -97,71 +97,62 @@ def _descend(
         for i in range(SPAN):
             position = i // TILE * stretch + span * TILE + i % TILE
             present, position = position <= last, min(position, last)
-            addresses[_INPUT, i] = first_input + words[position] * size if present else zeros
-            noise[i] = noise_rate * np.float32((windows[position, 2] - windows[position, 0] - 1) * present)
+            addresses[_INPUT, i] = first_input + words[position] * size if present else absent
+            neighbours = (windows[position, 2] - windows[position, 0] - 1) * present
+            tables[i // TILE, i % TILE] = noise_rate * np.float32(neighbours)
             upcoming[2 * i] = first_input + words[min(position + TILE, last)] * size
             upcoming[2 * i + 1] = _address(outputs, busy, row_of[words[min(position + 3 * TILE, last)]])
-        for k in range(1, GROUP):
-            copy_row(noise.ctypes.data, noise.ctypes.data + 4 * SPAN * k, 4 * SPAN)
+        for block in range(_BLOCKS):
+            _repeat_for_each_output(tables[block])
         for k in range(drawn):
             upcoming[2 * SPAN + k] = _address(outputs, busy, noise_rows[min(span + 1, len(noise_rows) - 1), k])
 
         fetched = 0
-        for block in range(0, SPAN, TILE):
-            start = block // TILE * stretch + span * TILE
+        for block in range(_BLOCKS):
+            start = block * stretch + span * TILE
             low, high = _reach(windows, start)
             for first in range(low, high, GROUP):
                 count, trained = min(GROUP, high - first), 0
                 for k in range(count):
-                    trained = choose_output(k, row_of[words[first + k]], trained, 4 * TILE)
-                _weigh_neighbours(near, windows, start, first, count, rate)
-                fetched = _step(addresses, block, TILE, count, trained, near, gradients, zeros, size, upcoming, fetched)
+                    trained = choose_output(k, row_of[words[first + k]], count, trained)
+                _weigh_neighbours(tables[_NEAR], windows, start, first, addresses[_PLACE, :count], rate)
+                fetched = _step(addresses, block, count, trained, tables, _NEAR, size, upcoming, fetched)
         for first in range(0, drawn, GROUP):
             count, trained = min(GROUP, drawn - first), 0
             for k in range(count):
-                trained = choose_output(k, noise_rows[span, first + k], trained, 4 * SPAN)
-            fetched = _step(addresses, 0, SPAN, count, trained, noise, gradients, zeros, size, upcoming, fetched)
+                trained = choose_output(k, noise_rows[span, first + k], count, trained)
+            for block in range(_BLOCKS):
+                fetched = _step(addresses, block, count, trained, tables, block, size, upcoming, fetched)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@njit(inline="always")
 def _step(
     addresses: Ints,
-    first: int,
-    inputs: int,
-    outputs: int,
+    block: int,
+    count: int,
     trained: int,
-    weights: Floats,
-    gradients: int,
-    zeros: int,
+    tables: Floats,
+    weights: int,
     size: int,
     upcoming: Ints,
     fetched: int,
 ) -> int:
-    """Train some inputs from `first` on against the chosen outputs. Return how many upcoming rows are fetched."""
-    table, stride = np.int64(addresses.ctypes.data), 4 * inputs
-    for slot in range(TILE):
-        addresses[_OUTPUT, outputs + slot] = zeros
-        addresses[_TRAINED, trained + slot], addresses[_FACTOR, trained + slot] = zeros + size, gradients
-    for i in range(inputs):
-        copy_row(addresses[_INPUT, first + i], addresses[_COPY, i], size)
-    for k in range(0, outputs, ACROSS):
-        others = members(addresses, _OUTPUT * _SLOTS + k, _ACROSS)
-        for i in range(0, inputs, TILE):
-            store_products(
-                members(addresses, _COPY * _SLOTS + i, _TILE), others, gradients + k * stride + 4 * i, stride, size
-            )
-    to_gradients(gradients, weights.ctypes.data, outputs * stride)
-    # Each update fetches two of the next span's rows, which spreads the memory traffic over the span.
-    for i in range(0, inputs, TILE):
-        rows, at = members(addresses, _INPUT * _SLOTS + first + i, _TILE), gradients + 4 * i
-        ahead, fetched = members(upcoming, min(fetched, len(upcoming) - 2), _TWO), fetched + 2
-        add_multiples(rows, (at, at + 4, at + 8, at + 12), stride, table + 8 * _OUTPUT * _SLOTS, outputs, size, ahead)
-    for k in range(0, trained, TILE):
-        rows = members(addresses, _TRAINED * _SLOTS + k, _TILE)
-        factors = members(addresses, _FACTOR * _SLOTS + k, _TILE)
-        ahead, fetched = members(upcoming, min(fetched, len(upcoming) - 2), _TWO), fetched + 2
-        add_multiples(rows, factors, 4, table + 8 * _COPY * _SLOTS, inputs, size, ahead)
-    return fetched
+    """Train a block against the chosen outputs. Return how many upcoming rows are fetched."""
+    inputs, outputs = members(addresses, _INPUT * _SLOTS + block * TILE, _TILE), addresses[_OUTPUT].ctypes.data
+    gradients = tables[_GRADIENTS].ctypes.data
+    store_products(inputs, outputs, count, gradients, size)
+    to_gradients(gradients, tables[weights].ctypes.data, 4 * TILE * count)
+    ahead = members(upcoming, min(fetched, len(upcoming) - len(_AHEAD)), _AHEAD)
+    exchange(inputs, outputs, count, trained, gradients, size, ahead)
+    return fetched + len(_AHEAD)
+
+
+@njit(inline="always")
+def _repeat_for_each_output(weights: Floats) -> None:
+    first = members(weights, 0, _TILE)
+    for k in range(1, GROUP):
+        for i in range(TILE):
+            weights[k * TILE + i] = first[i]
 
 
 @njit(inline="always")
@@ -180,10 +171,11 @@ def _reach(windows: Ids, start: int) -> tuple[int, int]:
 
 
 @njit(inline="always")
-def _weigh_neighbours(weights: Floats, windows: Ids, start: int, first: int, count: int, rate: np.float32) -> None:
-    """Set the weight to `rate` where position first + k is a neighbour of position start + i, else to zero."""
+def _weigh_neighbours(weights: Floats, windows: Ids, start: int, first: int, places: Ints, rate: np.float32) -> None:
+    """Set the weight to `rate` where position first + places[k] is a neighbour of position start + i, else to zero."""
     for i in range(TILE):
         position = min(start + i, len(windows) - 1)
         low, high = windows[position, 0], windows[position, 2] * (position == start + i)
-        for k in range(count):
-            weights[k * TILE + i] = rate * np.float32((low <= first + k) & (first + k < high) & (first + k != position))
+        for k in range(len(places)):
+            other = first + places[k]
+            weights[k * TILE + i] = rate * np.float32((low <= other) & (other < high) & (other != position))
