@@ -113,13 +113,14 @@ def print_limits(corpus, tokens_a_second, threads):
     print(f"The peak itself is {peak / alone:.2f} times one thread's.")
 
 
-def compare(raw, scratch, epochs, threads, repeats, with_fasttext):
+def compare(raw, scratch, arguments):
+    epochs, peer_epochs, threads = arguments.epochs, arguments.peer_epochs, arguments.threads
     corpus, text = read(raw), scratch / "tokens.txt"
     write_lines(text, corpus.words, corpus.tokens, corpus.offsets)
     print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words\n")
-    peers = {"gensim": ("gensim", text, epochs, threads, None)}
-    if with_fasttext:
-        peers["fastText, no subwords"] = ("fastText", text, 1, threads, None)
+    peers = {"gensim": ("gensim", text, peer_epochs, threads, None)}
+    if arguments.fasttext:
+        peers["fastText, no subwords"] = ("fastText", text, peer_epochs, threads, None)
     own = {
         "lexanchor": ("lexanchor", raw, epochs, threads, None),
         "lexanchor, one thread": ("lexanchor", raw, epochs, 1, None),
@@ -127,7 +128,7 @@ def compare(raw, scratch, epochs, threads, repeats, with_fasttext):
     }
     seconds, whole = defaultdict(list), {}
     # The short runs take turns, so that a slow minute of the machine does not fall on one of them alone.
-    for name, (trainer, file, passes, workers, target) in [*peers.items(), *[*own.items()] * repeats]:
+    for name, (trainer, file, passes, workers, target) in [*peers.items(), *[*own.items()] * arguments.repeats]:
         options = ("--epochs", passes, "--threads", workers)
         whole[name], printed = run(__file__, "--only", trainer, file, *options, environment=target)
         seconds[name].append(float(printed))
@@ -141,7 +142,7 @@ def compare(raw, scratch, epochs, threads, repeats, with_fasttext):
     gains = np.divide(seconds["lexanchor, one thread"], seconds["lexanchor"]).round(2).tolist()
     gain = speeds["lexanchor"] / speeds["lexanchor, one thread"]
     print(f"\n{threads} threads are {gain:.2f} times one. Turn by turn: {gains}", flush=True)
-    options = ("--epochs", epochs, "--threads", threads, "--min-count", 1)
+    options = ("--epochs", peer_epochs, "--threads", threads, "--min-count", 1)
     ours, _ = run("-m", "lexanchor", "embed", raw, "-o", scratch / "ours", *options)
     print(f"Whole process: {ours:.1f} s against gensim's {whole['gensim']:.1f} s, {whole['gensim'] / ours:.1f} times.")
     print_limits(corpus, speeds["lexanchor"], threads)
@@ -151,6 +152,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="for English Wikipedia; without it the text is drawn by Zipf's law")
     parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--peer-epochs", type=int, default=1, help="also those of the whole processes")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=5, help="runs of lexanchor, of which the median counts")
     parser.add_argument("--fasttext", action="store_true", help="time fastText too, which is slower than gensim")
@@ -163,7 +165,7 @@ def main():
         raw = arguments.data / "wikipedia" / "en.txt.xz" if arguments.data else Path(scratch, "zipf.txt")
         if not arguments.data:
             write_zipf(raw)
-        compare(raw, Path(scratch), arguments.epochs, arguments.threads, arguments.repeats, arguments.fasttext)
+        compare(raw, Path(scratch), arguments)
 
 
 if __name__ == "__main__":
