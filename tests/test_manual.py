@@ -25,6 +25,8 @@ LONG_PROGRAM = re.compile(r"run_experiment|xnli|\.demo\(|\.embed\(|encoder|cuda|
 # The shell's own syntax, a synopsis's, and paths outside the test's folder.
 NOT_PLAIN = re.compile(r"[$<>~]| /|\.\./|\[-|\b(MODEL|SRC|TGT|DATA)\b")
 MISSING = re.compile(r"does not exist|No such file")
+# The made-up language may lack an example's word, and nobody marks a lexicon between two commands.
+EXPECTED = ("Not in the vocabulary", "Error: This model holds no accepted pair")
 MODELS = ("model", "es-en", "anchored", "mapped")
 SPANISH = [*SOURCE[:-3], "perro", "agua", "montaña"]
 ENGLISH = [*TARGET[:-3], "dog", "water", "mountain"]
@@ -64,7 +66,7 @@ def stock(tmp_path_factory):
 
 
 @pytest.mark.filterwarnings("ignore::lexanchor.InputWarning")
-@pytest.mark.parametrize(("language", "code"), blocks())
+@pytest.mark.parametrize(("language", "code"), list(blocks()))
 def test_example(language, code, stock, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for entry in stock.iterdir():
@@ -94,8 +96,8 @@ def run_commands(code, language, cli, stock):
         outcome = cli(*words)
         if outcome.status and MISSING.search(outcome.stderr):
             missing.append(outcome.stderr.strip())
-        else:  # The status is also 1 if the made-up language lacks the example's word.
-            assert outcome.status == 0 or outcome.stderr.startswith("Not in the vocabulary"), outcome.stderr
+        else:
+            assert outcome.status == 0 or outcome.stderr.startswith(EXPECTED), outcome.stderr
     return missing
 
 

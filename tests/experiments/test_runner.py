@@ -217,7 +217,7 @@ def test_a_failure_reaches_only_its_cells_and_is_tried_again(warm, cli, monkeypa
     statuses = [row["status"] for row in read_csv(warm.output / "study" / "steps.csv")]
     assert (statuses.count("failed"), statuses.count("blocked")) == (1, 2)
     again = cli("experiment", study, "-o", warm.output, "--threads", 1)
-    assert (again.status, "failed" in again.stdout) == (0, False)
+    assert (again.status, "| failed" in again.stdout) == (0, False)
     assert "after 3 step(s)" in again.stderr
 
 

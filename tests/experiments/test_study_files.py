@@ -9,6 +9,7 @@ from lexanchor.experiments.inputs import Inputs
 from lexanchor.experiments.runner import run_experiment  # now, since SciPy cannot load while a test hides torch
 from lexanchor.experiments.study import languages_of
 from lexanchor.experiments.study_files import read_study
+from lexanchor.text import segmenters
 
 STUDIES = sorted((Path(__file__).parents[2] / "studies").glob("*.toml"))
 ONCE = '{ method = "anchoring", settings = { runs = 1 } }'
@@ -99,6 +100,7 @@ def test_a_huge_or_deeply_nested_study_is_refused(bench, line, message):
 )
 def test_a_missing_extra_is_named_before_any_work(bench, monkeypatch, module, edits, options, extra):
     monkeypatch.setitem(sys.modules, module, None)
+    segmenters._segmenter.cache_clear()  # An earlier test may have loaded the library.
     with pytest.raises(lexanchor.InputError, match=f"'{extra}' extra"):
         bench.run(edits=edits, **options)
     assert not bench.output.exists()

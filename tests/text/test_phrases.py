@@ -89,7 +89,7 @@ def test_a_phrase_is_found_however_it_is_spaced_and_among_lemmas():
     words = ["context", "menu", "context menu", "new_york"]
     find = WordFinder(Vectors(words, np.eye(4), text=TextSettings("en", lemmatizer="default"))).find
     assert [find(entry) for entry in ("Context\u00a0 Menus", "New York", "menu context")] == [2, 3, None]
-    assert [find(entry) for entry in ("context_menu", "New_York", "_context_menu")] == [2, 3, None]
+    assert [find(entry) for entry in ("context_menu", "New_York", "menu_context")] == [2, 3, None]
 
 
 def test_a_phrases_lemma_is_a_phrase_that_the_text_has():
@@ -110,7 +110,7 @@ def test_a_compound_is_cut_into_commoner_words():
     ]
 
 
-@pytest.mark.parametrize("tokenizer", ["default", "moses"])
+@pytest.mark.parametrize("tokenizer", ["regex", "moses"])
 def test_a_users_term_keeps_its_digits_hyphens_and_apostrophes(tokenizer):
     lines = ["open the drop-down list of Windows 10 by e-mail", "the user's guide , page 12"] * 3
     plain = encode_lines(lines, TextSettings("en", tokenizer=tokenizer), min_count=1)
