@@ -69,7 +69,7 @@ class Copies:
 
     def _has_own_neighbours(self, word: str, share: float = 2 / 3) -> bool:
         concordance = self._usage.concordance
-        places = concordance.find(word)
-        before, after = (self._own_words[concordance.ids[places + step]] for step in (-1, word.count(" ") + 1))
+        places, size = concordance.find(word), len(concordance.tokens_of(word))
+        before, after = (self._own_words[concordance.ids[places + step]] for step in (-1, size))
         # Without a sentence to go by, nothing speaks against the word.
         return not len(places) or bool((before | after).mean() >= share)

@@ -70,7 +70,7 @@ class Quoter:
             end = places.searchsorted(self._concordance.bounds[self._usage.translated])
             # Without sentences of a corpus, the translated ones serve as such.
             places = places[:end] if translated else places[end:][:_SENTENCES] if end < len(places) else places
-            sizes = np.full(len(places), form.count(" ") + 1)
+            sizes = np.full(len(places), len(self._concordance.tokens_of(form)))
             found.append(np.column_stack([self._concordance.sentences_at(places), places, sizes]))
         rows = np.concatenate(found)
         return rows[np.unique(rows[:, 0], return_index=True)[1]]

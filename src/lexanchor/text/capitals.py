@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from lexanchor.core.types import Ints
@@ -14,6 +15,7 @@ from lexanchor.text.normalize import spelling_normalizer
 # Titles and names lend capitals to common words, and seldom the other way round.
 _CAPITAL_SHARE = 0.75
 _PHRASE_SAMPLES = 30
+_NO_LETTER = regex.compile(r"[^\p{L}\p{M}]")
 
 
 def usual_capitals(vectors: Vectors, concordance: Concordance) -> dict[str, str]:
@@ -29,10 +31,16 @@ def usual_capitals(vectors: Vectors, concordance: Concordance) -> dict[str, str]
     for spelling, word, count in zip(written, concordance.ids[firsts].tolist(), counts.tolist(), strict=True):
         if count:
             seen[concordance.words[word]][spelling] = count
-    for phrase in (word for word in vectors.words if " " in word):
-        places = concordance.find(phrase)
-        tokens = spellings[places[telling[places]][:_PHRASE_SAMPLES, None] + np.arange(phrase.count(" ") + 1)]
-        seen[phrase].update(" ".join(written[each] for each in row) for row in tokens.tolist())
+    single = set(concordance.words)
+    for phrase in (word for word in vectors.words if word not in single and _NO_LETTER.search(word)):
+        places, size = concordance.find(phrase), len(concordance.tokens_of(phrase))
+        places = places[telling[places]][:_PHRASE_SAMPLES]
+        if size == phrase.count(" ") + 1:
+            tokens = spellings[places[:, None] + np.arange(size)]
+            seen[phrase].update(" ".join(written[each] for each in row) for row in tokens.tolist())
+        else:  # Only the sentence shows where a term such as E-Mail has its spaces.
+            quoted = (concordance.quote(place, size) for place in places)
+            seen[phrase].update(each.text[each.start : each.end] for each in quoted)
     found = {}
     for word in vectors.words:
         capitalised = Counter({each: count for each, count in seen.get(word, {}).items() if each != each.lower()})

@@ -10,7 +10,7 @@ from lexanchor.core.types import Ints
 from lexanchor.core.vectors import Vectors
 from lexanchor.text.finder import WordFinder
 from lexanchor.text.segmenters import CUT
-from lexanchor.text.words import NEWLINE, WordTable
+from lexanchor.text.words import FIRST_WORD, NEWLINE, WordTable
 
 _BATCH = 10_000
 
@@ -26,7 +26,7 @@ class Concordance:
     """
 
     def __init__(self, sentences: Sequence[str], vocabulary: Vectors) -> None:
-        table = WordTable(replace(vocabulary.text, split_sentences=False), "The text of the examples")
+        self._table = table = WordTable(replace(vocabulary.text, split_sentences=False), "The text of the examples")
         self._lines: list[str] = []
         columns = [np.zeros((4, 0), np.int32)]
         for first in range(0, len(sentences), _BATCH):
@@ -47,9 +47,17 @@ class Concordance:
         self._places = np.argsort(self.ids, kind="stable")
         self._firsts = np.append(0, np.bincount(self.ids, minlength=len(self.words)).cumsum())
 
+    def tokens_of(self, entry: str) -> list[str]:
+        """Return a word or phrase as the sentences would hold it. A user's term may be cut at hyphens and the like."""
+        words = entry.split(" ")
+        if all(word in self._index for word in words):
+            return words
+        ids = self._table.encode(entry + "\n")[1]
+        return max(words, [self._table.words[each] for each in ids[ids >= FIRST_WORD]], key=len)
+
     def find(self, word: str) -> Ints:
         """Return the places of the tokens at which a word or a phrase begins, in order."""
-        parts = [self._index.get(part, -1) for part in word.split(" ")]
+        parts = [self._index.get(part, -1) for part in self.tokens_of(word)]
         if min(parts) < 0:
             return self._places[:0]
         rarest = min(range(len(parts)), key=lambda at: self._firsts[parts[at] + 1] - self._firsts[parts[at]])
