@@ -10,6 +10,7 @@ from lxml import etree
 import lexanchor
 from lexanchor import Alignment, Dictionary, InputError, InputWarning, TextSettings, Vectors
 from lexanchor.core.verdicts import Verdicts
+from lexanchor.formats.dictionaries.files import read_guidance
 from lexanchor.formats.tables.files import read_rows, write_table
 from lexanchor.lexicon.lemmas import Lemmas
 
@@ -221,3 +222,56 @@ def test_a_word_that_the_other_text_only_quotes_is_no_translation_of_itself():
     english = Vectors(["sheet", "hotel"], np.eye(12)[10:], text=TextSettings("en"))
     found = lemmas(Alignment(english, german), retrieval="cosine")
     assert [found[word].candidates[0].word for word in ("sheet", "hotel")] == ["blatt", "hotel"]
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".lift", ".sfm", ".tbx"])
+@pytest.mark.parametrize("finished", [False, True])
+def test_notes_on_a_headword_in_two_spellings_all_stay(model, tmp_path, suffix, finished):
+    notes = {("haus", ""): {"headword_note": "neuter"}, ("Haus", ""): {"headword_closed": "yes"}}
+    model, path = replace(model, verdicts=Verdicts([("Haus", "home")], notes=notes)), tmp_path / f"a{suffix}"
+    lexanchor.write_lexicon(lemmas(model).values(), path, alignment=model, accepted_only=finished)
+    assert lexanchor.read_dictionary(path).notes == {
+        ("Haus", ""): {"headword_note": "neuter", "headword_closed": "yes"}
+    }
+
+
+def test_a_headword_that_one_file_closes_and_another_opens_is_open(model, tmp_path):
+    files = [Dictionary([("haus", "home")], notes={("haus", ""): {"headword_closed": each}}) for each in ("yes", "no")]
+    model = replace(model, verdicts=read_guidance(files, keep=True)[1])
+    lexanchor.write_lexicon(lemmas(model).values(), tmp_path / "a.tsv", alignment=model)
+    assert lexanchor.read_dictionary(tmp_path / "a.tsv").notes == {("Haus", ""): {"headword_closed": "no"}}
+
+
+def test_an_acceptance_that_a_rejection_in_other_capitals_undoes_is_told():
+    with pytest.warns(InputWarning, match="'polnisch' – 'Polish' is accepted, and rejected with other capitals"):
+        read_guidance(Dictionary([("polnisch", "Polish")], [("polnisch", "polish")]))
+
+
+@pytest.mark.parametrize("accepted", [("Rote Karten", "red cards"), ("rote karten", "red cards")])
+@pytest.mark.parametrize("entries", ["forms", "lemmas"])
+def test_her_phrase_keeps_its_wording_in_a_model_of_lemmas(tmp_path, accepted, entries):
+    text = TextSettings(lemmatizer={"rote": "rot", "karten": "karte", "cards": "card"}.get)
+    sides = (["rot", "karte", "rot karte"], ["red", "card", "red card"])
+    model = Alignment(*(Vectors(words, np.eye(3), text=text) for words in sides), verdicts=Verdicts([accepted]))
+    found = lexanchor.build_lexicon(model, entries=entries, accepted_only=True)
+    lexanchor.write_lexicon(found, tmp_path / "a.tbx", alignment=model, accepted_only=True)
+    assert lexanchor.read_dictionary(tmp_path / "a.tbx", case="keep").pairs == [accepted]
+
+
+@pytest.mark.parametrize("options", [{}, {"lemmatize_output": True}])
+def test_the_finished_dictionary_has_every_accepted_pair(model, tmp_path, options):
+    accepted = {("ırmak", "river"), ("Irmak", "river"), ("haus", "houses")}
+    model = replace(model, source=replace(model.source, text=TextSettings("tr")), verdicts=Verdicts(sorted(accepted)))
+    found = lexanchor.build_lexicon(model, accepted_only=True, **options)
+    lexanchor.write_lexicon(found, tmp_path / "a.tsv", alignment=model, accepted_only=True)
+    assert set(lexanchor.read_dictionary(tmp_path / "a.tsv", case="keep").pairs) == accepted
+
+
+def test_a_term_of_more_tokens_than_words_has_its_capitals_and_an_example():
+    sentences = ["Er wählt aus der Dropdown-Liste eine neue E-Mail Adresse aus und geht dann."]
+    german = Vectors(["dropdown-liste", "e-mail adresse"], np.eye(2), examples={"er": sentences})
+    found = lemmas(Alignment(german, Vectors(["list", "address"], np.eye(2))))
+    examples = [entry.candidates[0].example for entry in found.values()]
+    assert (
+        list(found) == [each.text[each.start : each.end] for each in examples] == ["Dropdown-Liste", "E-Mail Adresse"]
+    )

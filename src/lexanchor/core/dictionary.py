@@ -65,12 +65,12 @@ def merge_dictionaries(dictionaries: Iterable[Dictionary]) -> Dictionary:
 
 
 def merge_notes(notes: Iterable[tuple[Pair, Mapping[str, str]]]) -> Notes:
-    """Gather notes by pair. Different texts in one column are joined."""
+    """Gather notes by pair. Different texts in one column are joined, and a headword that any opens is open."""
     merged: dict[Pair, Mapping[str, str]] = {}
     for pair, cells in notes:
         if (earlier := merged.setdefault(pair, cells)) is not cells:
             joined = merged[pair] = dict(earlier)
             for name, text in cells.items():
                 if f"; {text}; " not in f"; {joined.setdefault(name, text)}; ":
-                    joined[name] += f"; {text}"
+                    joined[name] = "no" if name == CLOSED else f"{joined[name]}; {text}"
     return merged

@@ -50,21 +50,24 @@ def remarks(alignment: Alignment, reverse: bool) -> dict[Pair, Remark]:
     spellings: dict[Pair, dict[Pair, None]] = {entry: {} for entry in marks}
     for mark, pairs in ((ACCEPT, verdicts.accepted), (REJECT, verdicts.rejected), ("", list(verdicts.notes))):
         for pair in pairs:
-            if marks.get(entries[pair], "") == mark:
-                spellings.setdefault(entries[pair], {})[_with_capitals(entries[pair], pair)] = None
+            # A headword is closed in all its spellings, so its notes stand together.
+            if marks.get(entries[pair], "") == mark and (all(pair) or entries[pair] not in spellings):
+                spellings.setdefault(entries[pair], {})[_as_hers(entries[pair], pair)] = None
 
     def row_of(pair: Pair) -> Pair:
-        written, known = _with_capitals(entries[pair], pair), spellings[entries[pair]]
+        written, known = _as_hers(entries[pair], pair), spellings[entries[pair]]
         return written if written in known else next(iter(known))
+
+    def turned(pair: Pair) -> Pair:
+        return pair[::-1] if reverse else pair
 
     notes = merge_notes((row_of(pair), cells) for pair, cells in verdicts.notes.items())
     found = {}
     for entry, known in spellings.items():
         first = entry if entry in known else next(iter(known))
         for written in known:
-            key = entry if written == first else written
-            remark = Remark(written[::-1] if reverse else written, marks.get(entry, ""), notes.get(written, {}))
-            found[key[::-1] if reverse else key] = remark
+            key, variant_of = (turned(entry), None) if written == first else (turned(written), turned(entry))
+            found[key] = Remark(turned(written), marks.get(entry, ""), notes.get(written, {}), variant_of)
     return found
 
 
@@ -86,9 +89,10 @@ def _entries(alignment: Alignment) -> dict[Pair, Pair]:
     return entries
 
 
-def _with_capitals(entry: Pair, written: Pair) -> Pair:
+def _as_hers(entry: Pair, written: Pair) -> Pair:
+    """Keep her capitals, and her wording of a phrase, which as lemmas would be "unite state"."""
     source, target = (
-        hers if hers != hers.lower() and _same_letters(hers, word) else word
+        hers if (hers != hers.lower() if _same_letters(hers, word) else " " in hers) else word
         for word, hers in zip(entry, written, strict=True)
     )
     return source, target

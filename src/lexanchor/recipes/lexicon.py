@@ -87,6 +87,8 @@ def build_lexicon(
     accepted = _accepted_counts(alignment, reverse) if accepted_only else None
     if accepted:
         alignment, k = replace(alignment, verdicts=replace(alignment.verdicts, kept=True)), max(accepted.values())
+        if lemmatize_output and not as_lemmas:  # The lemma of an accepted form is not accepted, and would be left out.
+            lemmatize_output, lemmatizer = False, None
     choice = HeadwordChoice(alignment.sides(reverse)[0], words, order, reference, encoding, callback)
     source, target = (
         _sentences(side, corpus, encoding, callback)
@@ -158,16 +160,16 @@ def with_review(entries: Sequence[Entry], alignment: Alignment | None, reverse: 
     found = {} if alignment is None else remarks(alignment, reverse)
     # One who writes no capitals at all has not judged them.
     has_capitals = [any(each.written[side] != each.written[side].lower() for each in found.values()) for side in (0, 1)]
-    if not has_capitals[0]:
-        heads = {entry.word: entry.written for entry in entries if entry.written}
-        for pair, each_remark in found.items():
-            found[pair] = replace(each_remark, written=(heads.get(pair[0], pair[0]), each_remark.written[1]))
+    heads = {entry.word: entry.written for entry in entries if entry.written and not has_capitals[0]}
+    for pair, remark in found.items():
+        found[pair] = replace(remark, written=(heads.get(remark.written[0], remark.written[0]), remark.written[1]))
     for entry in entries:
         for each in entry.candidates:
             pair, usual = (entry.word, each.word), (entry.written or entry.word, each.written or each.word)
-            if remark := found.get(pair, Remark(usual, ACCEPT) if each.accepted else None):
-                word, translation = ((remark.written if has_capitals[side] else usual)[side] for side in (0, 1))
-                found[pair] = replace(remark, written=(word, translation))
+            if pair in found and found[pair].written[1] == each.word and not has_capitals[1]:
+                found[pair] = replace(found[pair], written=(found[pair].written[0], usual[1]))
+            elif each.accepted:
+                found.setdefault(pair, Remark(usual, ACCEPT))
     diagnosis = None if alignment is None else alignment.diagnosis
     warning = diagnosis.summary if diagnosis and diagnosis.failed else ""
     return Lexicon(entries, found, reverse, warning, alignment.languages(reverse) if alignment else (None, None))
@@ -216,12 +218,7 @@ def _finished(lexicon: Lexicon) -> Lexicon:
     ]
     pairs = {(entry.word, word) for entry in entries for word in ("", *(each.word for each in entry.candidates))}
     # A pair that was accepted in two spellings, such as Pest and pest, has a remark for each.
-    folded = {tuple(map(str.casefold, pair)) for pair in pairs}
-    remarks = {
-        pair: each
-        for pair, each in lexicon.remarks.items()
-        if pair in pairs or (is_accepted(pair) and tuple(map(str.casefold, pair)) in folded)
-    }
+    remarks = {pair: each for pair, each in lexicon.remarks.items() if (each.variant_of or pair) in pairs}
     return replace(lexicon, entries=entries, remarks=remarks)
 
 

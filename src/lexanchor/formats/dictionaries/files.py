@@ -136,6 +136,12 @@ def read_guidance(
             "are a seed and are not kept. To keep pairs, mark them accept in a column named 'review'."
         )
     accepted = [marked.get(pair, pair) for pair in given.pairs if pair in marked or (keep and pair not in guessed)]
+    barred = set(map(_fold, given.rejected))
+    if barred and (undone := [pair for pair in accepted if _fold(pair) in barred]):
+        warn(
+            f"{undone[0][0]!r} – {undone[0][1]!r} is accepted, and rejected with other capitals ({len(undone):,} such "
+            "in all). Unless the model keeps case, the rejection stands for both. Clear it to keep the pair."
+        )
     notes = given.notes
     if notes and not keep:  # A plain seed is no review, so its columns stay behind.
         plain = {_fold(pair) for pair in given.pairs if pair not in marked and pair not in guessed}

@@ -12,11 +12,15 @@ ACCEPT, REJECT = "accept", "reject"
 
 @dataclass(frozen=True)
 class Remark:
-    """What a reviewer made of one pair: how she wrote it, her mark if any, and her own columns."""
+    """What a reviewer made of one pair: how she wrote it, her mark if any, and her own columns.
+
+    A further spelling of a pair has a remark of its own, which is a `variant_of` the first one's pair.
+    """
 
     written: Pair
     mark: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)
+    variant_of: Pair | None = None
 
 
 @dataclass(frozen=True)
