@@ -49,10 +49,12 @@ def until_done(run):
     pytest.fail("the run makes no progress")
 
 
-@pytest.mark.parametrize("recipe", ["anchoring", "tuned-1"])
-def test_a_run_stopped_at_every_checkpoint_equals_an_unbroken_one(corpora, tmp_path, monkeypatch, recipe):
-    settings = replace(SMALL, recipe=recipe)
+@pytest.mark.parametrize(("recipe", "runs"), [("anchoring", 2), ("tuned-1", 2), ("tuned-1", None)])
+def test_a_run_stopped_at_every_checkpoint_equals_an_unbroken_one(corpora, tmp_path, monkeypatch, recipe, runs):
+    monkeypatch.setattr("lexanchor.recipes.tuned._SETTLED_FROM", 0)  # so that it starts warm unless runs are given
+    settings = replace(SMALL, recipe=recipe, runs=runs)
     unbroken = lexanchor.train(*corpora, settings, threads=1)
+    assert unbroken.settings["runs"] == (runs or 1)
     interrupt_after_each_save(monkeypatch, 170)
     _, stops = until_done(lambda: lexanchor.train(*corpora, settings, output=tmp_path / "m", resume=True, threads=1))
     assert stops >= 10
