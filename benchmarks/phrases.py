@@ -13,9 +13,10 @@ def main():
     arguments = parse_arguments(__doc__, languages=["vi", "es"])
 
     def row(language, with_phrases, model, seconds, singles):
-        phrases = lexanchor.evaluate(model, gold(arguments, language, "phrases.test")).p_at_1_strict
+        listed = gold(arguments, language, "phrases.test")
+        phrases = f"{lexanchor.evaluate(model, listed).p_at_1_strict:.1f}" if with_phrases else ""
         shown = ", ".join(f"{result.p_at_1_strict:.1f}" for result in singles)
-        print(f"| {language} | {with_phrases} | {phrases:.1f} | {shown} | {seconds:.0f} |", flush=True)
+        print(f"| {language} | {with_phrases} | {phrases} | {shown} | {seconds:.0f} |", flush=True)
 
     print("| Language | `--phrases` | Phrases | Single words | CPU seconds |\n|---|---|---|---|---|")
     for with_phrases in (False, True):

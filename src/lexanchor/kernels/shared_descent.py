@@ -15,8 +15,8 @@ from lexanchor.kernels.blocks import SPARE, exchange, store_products, to_gradien
 from lexanchor.kernels.sampling import SPAN, TILE, Ids
 from lexanchor.kernels.simd import aligned_zeros, members
 
-# With a block, this many rows of 300 floats fit the first-level cache, where they stay for the span's other blocks.
-GROUP = 18
+# All gradients of a step come from the same vectors. Twelve outputs are faster on AVX2, but a short run loses accuracy.
+GROUP = 6
 _BLOCKS = SPAN // TILE
 # Rows of the address table: the span's inputs, the step's outputs, and which of their group those are.
 _INPUT, _OUTPUT, _PLACE = range(3)
@@ -24,7 +24,7 @@ _INPUT, _OUTPUT, _PLACE = range(3)
 _NEAR, _GRADIENTS = _BLOCKS, _BLOCKS + 1
 _SLOTS = max(GROUP + SPARE, SPAN)
 # Tuples whose lengths shape the loops. A step fetches some of the next span's rows, which spreads the memory traffic.
-_TILE, _AHEAD = (0,) * TILE, (0,) * 6
+_TILE, _AHEAD = (0,) * TILE, (0,) * 2
 
 
 class _Scratch(NamedTuple):
