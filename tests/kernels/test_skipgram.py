@@ -143,7 +143,7 @@ def test_shared_negatives_follow_the_noise_and_the_number_of_pairs():
     _, windows = draw([[5] * 40_000], keep_all(6), 4)  # five neighbours on average
     row_of = np.array([9, 1, 2, 3, 4, 5], np.int32)
     rows = sampling.draw_shared(windows, sampling.noise_table(counts), row_of, 7.0, SEED)
-    assert rows.shape in ((2500, 35), (2500, 36))
+    assert rows.shape == (2500, 36)
     np.testing.assert_allclose([(rows == row).mean() for row in row_of], counts**0.75 / sum(counts**0.75), atol=0.004)
 
 
