@@ -3,6 +3,7 @@ import platform
 import subprocess
 import sys
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from lexanchor.kernels import sampling
 from lexanchor.kernels.pair_descent import descend
 from lexanchor.kernels.pair_products import pair_products
-from lexanchor.kernels.shared_descent import GROUP, descend_shared
+from lexanchor.kernels.shared_descent import TOGETHER, descend_shared
 from lexanchor.kernels.simd import aligned_zeros
 
 SEED = np.uint64(7)
@@ -42,27 +43,36 @@ def reference_step(inputs, outputs, trainable, words, rows, weights):
     np.add.at(outputs, rows[rows < trainable], (gradients.T @ old_inputs)[rows < trainable])
 
 
-def reference_exchange(inputs, outputs, trainable, words, rows, weights):
-    old_inputs = inputs[words]
-    chances = 1 / (1 + np.exp(-old_inputs @ outputs[rows].T))
-    for row, gradients in zip(rows, (weights * np.where(weights > 0, 1 - chances, chances)).T, strict=True):
-        np.add.at(inputs, words, np.outer(gradients, outputs[row]))
-        outputs[row] += (row < trainable) * gradients @ old_inputs
+def reference_steps(inputs, outputs, trainable, steps):
+    chances = [1 / (1 + np.exp(-inputs[words] @ outputs[rows].T)) for words, rows, _ in steps]
+    for (words, rows, weights), chance in zip(steps, chances, strict=True):
+        old_inputs = inputs[words]
+        for row, gradients in zip(rows, (weights * np.where(weights > 0, 1 - chance, chance)).T, strict=True):
+            np.add.at(inputs, words, np.outer(gradients, outputs[row]))
+            outputs[row] += (row < trainable) * gradients @ old_inputs
 
 
 def reference_shared(inputs, outputs, trainable, row_of, words, windows, noise_rows, negatives, rate):
-    positions = np.arange(len(words))
+    positions, tile = np.arange(len(words)), sampling.TILE
     near = (windows[:, :1] <= positions) & (positions < windows[:, 2:]) & (positions != positions[:, None])
     for span, noise in enumerate(noise_rows):
-        blocks = chunks(positions, sampling.TILE)[span :: len(noise_rows)]
-        for block in blocks:
-            for others in chunks(np.arange(windows[block, 0].min(), windows[block, 2].max()), GROUP):
-                weights = rate * near[np.ix_(block, others)]
-                reference_exchange(inputs, outputs, trainable, words[block], row_of[words[others]], weights)
-        for rows in chunks(noise, GROUP):
-            for block in blocks:
+        starts = (np.arange(sampling.SPAN // tile) * len(noise_rows) + span) * tile
+        blocks = [positions[start : start + tile] for start in starts]
+        reaches = [chunks(np.arange(windows[b, 0].min(), windows[b, 2].max()), tile) if len(b) else [] for b in blocks]
+        steps = []
+        groups = chunks(np.concatenate([noise[noise >= trainable], noise[noise < trainable][::-1]]), tile)
+        for turn in range(len(groups)):
+            for place, block in enumerate(blocks):
                 weights = -rate * negatives * near[block].sum(axis=1, keepdims=True) / len(noise)
-                reference_exchange(inputs, outputs, trainable, words[block], rows, weights)
+                steps.append((words[block], groups[(turn + place % TOGETHER) % len(groups)], weights))
+        steps += [
+            (words[block], row_of[words[others]], rate * near[np.ix_(block, others)])
+            for turn in zip_longest(*reaches)
+            for block, others in zip(blocks, turn, strict=True)
+            if others is not None
+        ]
+        for first in range(0, len(steps), TOGETHER):
+            reference_steps(inputs, outputs, trainable, steps[first : first + TOGETHER])
 
 
 def reference_pairs(inputs, outputs, trainable, words, pairs, rows, rate):
@@ -103,6 +113,21 @@ def test_step_equals_numpy_and_leaves_frozen_rows(dim, negatives, shared):
     np.testing.assert_allclose(inputs, expected_inputs, atol=1e-4)
     np.testing.assert_allclose(outputs, expected_outputs, atol=1e-4)
     assert (outputs[40:] == frozen).all()
+
+
+@given(st.integers(1, 60), st.integers(1, 40), st.integers(1, 12), st.integers(0, 12), st.integers(2, 90))
+def test_shared_steps_equal_numpy_for_any_window_and_any_repeats(window, negatives, size, trainable, length):
+    rng = np.random.default_rng(length)
+    words, windows = draw([rng.integers(0, size, length).tolist()], keep_all(size), window)
+    row_of = np.arange(size, dtype=np.int32)
+    rows = sampling.draw_shared(windows, sampling.noise_table(np.ones(size, np.int64)), row_of, negatives / 8, SEED)
+    inputs, outputs = (rng.normal(0, 0.2, (size, 16)).astype(np.float32) for _ in range(2))
+    expected, draws = (inputs.astype(float), outputs.astype(float)), (row_of, words, windows, rows, negatives, 1e-4)
+
+    descend_shared(inputs, outputs, trainable, *draws, outputs[:0])
+    reference_shared(*expected, trainable, *draws)
+
+    np.testing.assert_allclose([inputs, outputs], expected, atol=1e-4)
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="needs an x86 CPU")

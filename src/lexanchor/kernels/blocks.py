@@ -1,8 +1,10 @@
-"""Products of small matrices whose rows lie scattered in memory: the arithmetic of skip-gram with shared negatives.
+"""The arithmetic of skip-gram with shared negatives: TILE input rows against TILE output rows.
 
-Each loop holds as many sums as leave the CPU registers for its operands. Rows are byte addresses, and are not checked.
+The rows lie scattered in memory. They are tuples of byte addresses, are `size` bytes long, and are not checked.
 """
 
+from functools import reduce
+from itertools import combinations
 from typing import Any
 
 from llvmlite import ir
@@ -12,47 +14,39 @@ from numba.extending import intrinsic
 
 from lexanchor.kernels.registers import Registers
 from lexanchor.kernels.sampling import TILE
-from lexanchor.kernels.simd import LANE_BYTES, pointer, shuffle
 
-# Slots past the end of a list of outputs that may be touched, since loops take several outputs at a time.
-SPARE = 6
+# A step's products, weights and gradients are float32, by output and then by input.
+TILE_BYTES = 4 * TILE * TILE
 
 _I64 = ir.IntType(64)
 
 
 @intrinsic
-def store_products(typing: Any, inputs: Any, outputs: Any, count: Any, into: Any, size: Any) -> Any:
-    """Write the (count, TILE) products of some outputs with a tuple of TILE inputs, rows of `size` bytes, at `into`.
-
-    `outputs` is the address of a list of rows. It is read, and `into` written, for up to SPARE more than `count`.
-    """
+def store_products(typing: Any, inputs: Any, outputs: Any, into: Any, size: Any) -> Any:
+    """Write the products of the outputs with the inputs at the address `into`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        code, inputs = Registers(context, builder), cgutils.unpack_tuple(builder, arguments[0])
-        outputs, count, into, size = arguments[1:]
-        across = (code.count * 3 // 4) // TILE
-        with cgutils.for_range_slice(builder, _I64(0), count, _I64(across)) as (first, _):
-            rows = [_row(builder, outputs, builder.add(first, _I64(k))) for k in range(across)]
+        code, (into, size) = Registers(context, builder), arguments[2:]
+        inputs, outputs = (cgutils.unpack_tuple(builder, rows) for rows in arguments[:2])
+        across = code.count // 2 // TILE  # half of the registers hold sums
+        for first in range(0, TILE, across):
             sums = [code.new_sum() for _ in range(TILE * across)]
             with code.columns(size) as (offset, _):
-                held = [code.load(row, offset) for row in rows]
+                held = [code.load(row, offset) for row in outputs[first : first + across]]
                 for i, row in enumerate(inputs):
                     vector = code.load(row, offset)
                     for total, other in zip(sums[i::TILE], held, strict=True):
                         code.add_product(total, vector, other)
-            place = builder.add(into, builder.mul(first, _I64(4 * TILE)))
             for start in range(0, len(sums), code.lanes):
-                some = sums[start : start + code.lanes]
-                totals = code.totals(some)
-                code.store(shuffle(builder, totals, totals, list(range(len(some)))), place, _I64(4 * start))
+                code.store(code.totals(sums[start : start + code.lanes]), into, _I64(4 * (first * TILE + start)))
         return context.get_dummy_value()
 
-    return types.none(inputs, *[types.int64] * 4), generate
+    return types.none(inputs, outputs, types.int64, types.int64), generate
 
 
 @intrinsic
 def to_gradients(typing: Any, products: Any, weights: Any, size: Any) -> Any:
-    """Replace `size` bytes of products, rounded up to whole vectors, by `Registers.gradients`."""
+    """Replace `size` bytes of products by `Registers.gradients`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         code, (products, weights, size) = Registers(context, builder), arguments
@@ -64,66 +58,59 @@ def to_gradients(typing: Any, products: Any, weights: Any, size: Any) -> Any:
 
 
 @intrinsic
-def exchange(
-    typing: Any, inputs: Any, outputs: Any, count: Any, trained: Any, gradients: Any, size: Any, upcoming: Any
-) -> Any:
-    """Add to each input its multiple of each output, and the reverse for the first `trained` outputs, in one pass.
+def touch(typing: Any, rows: Any) -> Any:
+    """Prefetch the start of each row, so that their pages are looked up together."""
 
-    `gradients` is the address of (count, TILE) floats. Outputs are taken in order, and inputs change at the end. A row
-    that stands twice gets both sums. The tuple of `upcoming` rows is prefetched meanwhile.
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        for row in cgutils.unpack_tuple(builder, arguments[0]):
+            Registers(context, builder).prefetch(row, _I64(0))
+        return context.get_dummy_value()
+
+    return types.none(rows), generate
+
+
+@intrinsic
+def exchange(typing: Any, inputs: Any, reads: Any, writes: Any, gradients: Any, size: Any, upcoming: Any) -> Any:
+    """Add to each input its multiple of each output, and the reverse, in one pass.
+
+    Outputs are taken in order, and inputs change at the end. A row that stands twice gets both sums. An output is
+    written where it was read, or else to a sink that nothing reads. The `upcoming` rows are prefetched meanwhile.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        code = Registers(context, builder)
-        inputs, upcoming = (cgutils.unpack_tuple(builder, arguments[place]) for place in (0, 6))
-        outputs, count, trained, gradients, size = arguments[1:6]
-        most = 3 if code.count == 32 else 2
+        code, (gradients, size) = Registers(context, builder), arguments[3:5]
+        inputs, reads, writes, upcoming = (cgutils.unpack_tuple(builder, arguments[place]) for place in (0, 1, 2, 5))
+        # Sixteen registers have no room for the gradients, which are then read for each column.
+        kept = [code.repeated(gradients, _I64(4 * place)) for place in range(TILE * TILE * (code.count == 32))]
 
-        def exchange_columns(start: Any, vectors: int) -> None:
-            for row in upcoming:
-                for line in range(0, vectors * code.bytes, LANE_BYTES):
-                    code.prefetch(builder.add(row, start), _I64(line))
-            _exchange_columns(code, inputs, outputs, count, trained, gradients, start, vectors)
+        def factor(place: int) -> Any:
+            return kept[place] if kept else code.repeated(gradients, _I64(4 * place))
 
-        left_over = builder.urem(size, _I64(most * code.bytes))
-        whole = builder.sub(size, left_over)
-        with code.columns(whole, most) as (start, _):
-            exchange_columns(start, most)
-        for vectors in range(1, most):
-            with builder.if_then(builder.icmp_signed("==", left_over, _I64(vectors * code.bytes))):
-                exchange_columns(whole, vectors)
+        def loop(trained: bool, again: bool) -> None:
+            with code.columns(size) as (offset, _):
+                held = [code.load(row, offset) for row in inputs]
+                for row in upcoming:
+                    code.prefetch(row, offset)
+                sums = [code.filled(0)] * TILE if again else list(held)
+                for k, (read, write) in enumerate(zip(reads, writes, strict=True)):
+                    old = new = code.load(read, offset)
+                    for i, vector in enumerate(held):
+                        gradient = factor(k * TILE + i)
+                        sums[i], new = code.fma(gradient, old, sums[i]), code.fma(gradient, vector, new)
+                    if trained:
+                        code.store(new, write, offset)
+                for total, row in zip(sums, inputs, strict=True):
+                    code.store(builder.fadd(total, code.load(row, offset)) if again else total, row, offset)
+
+        twice = reduce(builder.or_, [builder.icmp_signed("==", *two) for two in combinations(inputs, 2)])
+        in_place = reduce(builder.or_, [builder.icmp_signed("==", *two) for two in zip(reads, writes, strict=True)])
+        with builder.if_else(twice, likely=False) as (repeated, distinct):
+            with repeated:
+                loop(trained=True, again=True)
+            with distinct, builder.if_else(in_place) as branches:
+                for branch, trained in zip(branches, (True, False), strict=True):
+                    with branch:
+                        loop(trained, again=False)
         return context.get_dummy_value()
 
-    return types.none(inputs, *[types.int64] * 5, upcoming), generate
-
-
-def _exchange_columns(
-    code: Registers, inputs: Any, outputs: Any, count: Any, trained: Any, gradients: Any, start: Any, vectors: int
-) -> None:
-    builder, offsets = code.builder, [_I64(place * code.bytes) for place in range(vectors)]
-    inputs = [builder.add(row, start) for row in inputs]
-
-    def load(row: Any) -> list[Any]:
-        return [code.load(row, offset) for offset in offsets]
-
-    # With sixteen registers these wait on the stack as operands, which is faster than reading the rows each time.
-    held = [load(row) for row in inputs]
-    sums = [[code.new_sum() for _ in offsets] for _ in inputs]
-    for first, end, is_trained in ((_I64(0), trained, True), (trained, count, False)):
-        with cgutils.for_range_slice(builder, first, end, _I64(1)) as (k, _):
-            output = builder.add(_row(builder, outputs, k), start)
-            old = new = load(output)
-            for i, vectors_of_input in enumerate(held):
-                factor = code.repeated(builder.add(gradients, builder.mul(k, _I64(4 * TILE))), _I64(4 * i))
-                for total, vector in zip(sums[i], old, strict=True):
-                    code.add_product(total, factor, vector)
-                new = [code.fma(factor, *pair) for pair in zip(vectors_of_input, new, strict=True)]
-            for vector, offset in zip(new if is_trained else (), offsets, strict=False):
-                code.store(vector, output, offset)
-    for totals, row in zip(sums, inputs, strict=True):
-        for total, offset in zip(totals, offsets, strict=True):
-            code.store(builder.fadd(builder.load(total), code.load(row, offset)), row, offset)
-
-
-def _row(builder: Any, rows: Any, index: Any) -> Any:
-    return builder.load(pointer(builder, rows, builder.mul(index, _I64(8)), _I64))
+    return types.none(inputs, reads, writes, types.int64, types.int64, upcoming), generate

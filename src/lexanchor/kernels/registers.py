@@ -50,7 +50,7 @@ class Registers:
 
     def new_sum(self) -> Any:
         """Return a variable that starts at zero."""
-        return cgutils.alloca_once_value(self.builder, self._filled(0))
+        return cgutils.alloca_once_value(self.builder, self.filled(0))
 
     def add_product(self, total: Any, left: Any, right: Any) -> None:
         self.builder.store(self.fma(left, right, self.builder.load(total)), total)
@@ -64,7 +64,7 @@ class Registers:
             high = [lane + half for lane in low]
             level = [
                 builder.fadd(shuffle(builder, a, b, low), shuffle(builder, a, b, high))
-                for a, b in zip(level[::2], [*level[1::2], self._filled(0)], strict=False)
+                for a, b in zip(level[::2], [*level[1::2], self.filled(0)], strict=False)
             ]
             half //= 2
         return level[0]
@@ -72,15 +72,15 @@ class Registers:
     def gradients(self, products: Any, weights: Any) -> Any:
         """Return weight * (1 - sigmoid(product)) for a positive weight, and weight * sigmoid(product) otherwise."""
         builder, chances = self.builder, self._sigmoid(products)
-        positive = builder.fcmp_ordered(">", weights, self._filled(0))
-        return builder.fmul(weights, builder.select(positive, builder.fsub(self._filled(1), chances), chances))
+        positive = builder.fcmp_ordered(">", weights, self.filled(0))
+        return builder.fmul(weights, builder.select(positive, builder.fsub(self.filled(1), chances), chances))
 
-    def _filled(self, value: float) -> Any:
+    def filled(self, value: float) -> Any:
         return ir.Constant(self._vector, [value] * self.lanes)
 
     def _sigmoid(self, x: Any) -> Any:
         """Return 1 / (1 + exp(-x)), to within 1e-4."""
-        builder, filled, integers = self.builder, self._filled, ir.VectorType(_I32, self.lanes)
+        builder, filled, integers = self.builder, self.filled, ir.VectorType(_I32, self.lanes)
         power = builder.fmul(x, filled(-1.4426950408889634))  # exp(-x) = 2 ** power
         for comparison, bound in (("<", filled(-24)), (">", filled(24))):
             power = builder.select(builder.fcmp_ordered(comparison, power, bound), bound, power)

@@ -13,7 +13,7 @@ Ids = NDArray[np.int32]
 NO_ROW = -1
 # With negatives for every pair, a step holds at most this many output rows in registers.
 MAX_GROUP = 12
-# With shared negatives, a block of TILE words meets its neighbours together, and SPAN kept words meet the same noise.
+# With shared negatives, a step takes TILE inputs and TILE outputs, and SPAN kept words meet the same noise.
 TILE, SPAN = 4, 16
 
 
@@ -110,12 +110,12 @@ def _noise_word(noise: NoiseTable, bits: np.uint64) -> np.int64:
 def draw_shared(windows: Ids, noise: NoiseTable, row_of: Ids, per_pair: float, seed: np.uint64) -> Ids:
     """Return the (spans, negatives) output rows that the words of each span take as their negatives.
 
-    A span gets `per_pair` of them for each neighbour of the average word.
+    A span gets `per_pair` of them for each neighbour of the average word, rounded to whole steps.
     """
     pairs = 0
     for centre in range(len(windows)):
         pairs += windows[centre, 2] - windows[centre, 0] - 1
-    drawn = 1 + int(per_pair * pairs / max(len(windows), 1))
+    drawn = TILE * max(1, round(per_pair * pairs / max(len(windows), 1) / TILE))
     rows = np.empty((-(-len(windows) // SPAN), drawn), np.int32)
     for span in range(len(rows)):
         for slot in range(rows.shape[1]):
