@@ -21,6 +21,7 @@ from pathlib import Path
 
 from lxml import etree
 
+TURNS = 5  # on one core and on two, of which the medians count
 EXCERPT = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 # Runs under other versions of lexanchor too, so it sets the cores through the system. Its script has no guard.
 READ = """
@@ -63,7 +64,8 @@ def shared(first, second):
 
 
 def on_one_and_two_cores(name, path, megabytes, tokenizer="regex"):
-    one, two = read(path, 1, tokenizer), read(path, 2, tokenizer)
+    turns = [[read(path, cores, tokenizer) for cores in (1, 2)] for _ in range(TURNS)]
+    one, two = (sorted(runs, key=lambda run: run["seconds"])[TURNS // 2] for runs in zip(*turns, strict=True))
     show(f"{name}, one core", megabytes, one["seconds"], f"{one['cpu']:.2f} CPU s, peak {one['peak']:.0f} MB")
     remark = (
         f"{two['cpu']:.2f} CPU s, {one['seconds'] / two['seconds']:.2f} times one; same ids: {one['ids'] == two['ids']}"
