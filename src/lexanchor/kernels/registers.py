@@ -25,9 +25,9 @@ class Registers:
         self.builder, (self.count, self.lanes) = builder, _register_file(context)
         self.bytes, self._vector = 4 * self.lanes, ir.VectorType(ir.FloatType(), self.lanes)
 
-    def columns(self, size: Any, vectors: int = 1) -> Any:
-        """Open a loop over the offsets of a row, some vectors at a time."""
-        return cgutils.for_range_slice(self.builder, _I64(0), size, _I64(vectors * self.bytes))
+    def columns(self, size: Any) -> Any:
+        """Open a loop over the offsets of a row, a register at a time."""
+        return cgutils.for_range_slice(self.builder, _I64(0), size, _I64(self.bytes))
 
     def load(self, address: Any, offset: Any) -> Any:
         return self.builder.load(pointer(self.builder, address, offset, self._vector), align=4)

@@ -131,12 +131,12 @@ def _plan_noise(job: _Job, scratch: _Scratch, span: int) -> int:
     """Plan the first steps, and return their number."""
     drawn, frozen, step = job.noise_rows.shape[1], 0, 0
     for k, row in enumerate(job.noise_rows[span]):
-        # A step on frozen rows alone is cheaper. They go first, since a short run loses accuracy otherwise.
+        # A step on frozen rows alone is cheaper. They are listed first; a short run loses accuracy otherwise.
         _choose_output(job, scratch, frozen if row >= job.trainable else drawn - 1 - (k - frozen), row)
         frozen += row >= job.trainable
     for offset in range(0, drawn, TILE):
         for block in range(_BLOCKS):
-            # Steps that are taken together differ in both sides, so that neither needs the other's result.
+            # Steps that are taken together start at different negatives: a row that they share gets a stale gradient.
             first = offset + block % TOGETHER * TILE
             _plan_step(scratch, step, block, first if first < drawn else 0)
             weights = members(scratch.noise_weights, block * TILE, _SIDE)
