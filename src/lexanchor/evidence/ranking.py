@@ -11,20 +11,19 @@ from lexanchor.core.run import Run
 from lexanchor.core.types import Floats, Ints
 from lexanchor.evidence import direction
 from lexanchor.evidence.blending import Pull
+from lexanchor.evidence.closeness import closeness
 from lexanchor.evidence.frozen import UsersScorer
 from lexanchor.evidence.growing import GROWN_WORDS, best_grown
 from lexanchor.evidence.judging import Marks, columns_of, pulled_weights, users_choices
 from lexanchor.evidence.kinds import Sources
 from lexanchor.evidence.scoring import LEARNING, Engine, Purpose, ScoredGraph, enough_pairs, one_to_one
-from lexanchor.mapping.diagnosis import distinctness_of
 from lexanchor.retrieval.graph import CandidateGraph
 from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.seeds import known_pairs, rejected_pairs, without
 
 _DEPTH = 25
-# Constants for look-ups, at the two ends of this range of distinctness. Close languages match form for form and rank
-# for rank. Between distant ones many forms have one translation, which is usually a common word.
-_DISTINCTNESS = (1.25, 1.35)
+# Constants for look-ups, between distant languages and between close ones. Close languages match form for form and
+# rank for rank. Between distant ones many forms have one translation, which is usually a common word.
 _CSLS = (1.2, 0.75)
 _CONTEST = (0.25, 0.4)
 _POOLING = (1, 0)
@@ -50,9 +49,9 @@ def ranked(alignment: Alignment, sources: Sources, run: Run, news: Sequence[Ints
 
     `news` are (n, 2) pairs that the vectors were aligned without. They may give a better map than the model has.
     """
-    distinctness = distinctness_of(alignment, run) or 0
+    close = closeness(alignment, run)
     csls, contest, pooling, commoner = (
-        float(np.interp(distinctness, _DISTINCTNESS, ends)) for ends in (_CSLS, _CONTEST, _POOLING, _COMMONER)
+        float(np.interp(close, (0, 1), ends)) for ends in (_CSLS, _CONTEST, _POOLING, _COMMONER)
     )
     if all("encoder" in side.settings for side in alignment.sides()):
         csls = _ENCODERS_CSLS
