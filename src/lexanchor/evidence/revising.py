@@ -26,6 +26,8 @@ REASON = "verdicts"
 _LEAD = 0.6
 # The gain of a pair that was accepted for another form of the word, and the loss of one that was rejected.
 _OTHER_FORM = 1.0
+# The share of the weights' fitted change that is made. All of it gains no more on average, and loses more at worst.
+_STEP = 0.5
 
 
 def revised(alignment: Alignment) -> Alignment:
@@ -115,7 +117,7 @@ def _learned(lists: _Lists, right: Ints, wrong: Ints) -> dict[tuple[str, str], f
     weights = {"parts": {name: 1.0 for owner, name in columns if owner == "parts"}, "direction": {}}
     rest = lists.shares[chosen] - sum(values for (owner, _), values in columns.items() if owner == "parts")
     pulled = pulled_weights(weights, columns, rest, pairs[ruled, 0], picked[ruled])
-    return {(owner, name): pulled[owner][name] - weights[owner].get(name, 0) for owner, name in columns}
+    return {(owner, name): _STEP * (pulled[owner][name] - weights[owner].get(name, 0)) for owner, name in columns}
 
 
 def _among(pairs: Ints, others: Ints) -> NDArray[np.bool_]:
