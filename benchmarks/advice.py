@@ -1,7 +1,7 @@
 """What `rerank` gains from translated sentences or reviewed words, in points of P@1 on the tuning lists.
 
 The sentences are news. A reviewer accepts a listed translation among a word's first three candidates and rejects the
-others, and the gain is that on the words that she has not seen. Models are cut to their commonest words, for speed.
+others, and the gain is that on the words that she has not seen. Only the commonest words are searched, for speed.
 """
 
 import lzma
@@ -48,7 +48,7 @@ def main():
             if given == "parallel" and not (folder / "bible.tsv.xz").exists():
                 continue  # its parallel text is the news already
             model, right = distant_model(arguments, language, given), gold(arguments, language, "tune")
-            model = refit(replace(model, source=model.source.head(WORDS), target=model.target.head(WORDS)))
+            model = refit(replace(model, search_vocab=WORDS))
             verdicts, others = review(model, right)
             gains = [gain(model, refit(model, dictionary=verdicts), others)]
             with lzma.open(folder / "news.tsv.xz") as file:

@@ -18,10 +18,11 @@ from collections import Counter
 from difflib import SequenceMatcher
 from importlib.metadata import distribution
 from pathlib import Path
+from statistics import median
 
 from lxml import etree
 
-TURNS = 5  # on one core and on two, of which the medians count
+TURNS = 5  # of readings that are compared, of which the medians count
 EXCERPT = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 # Runs under other versions of lexanchor too, so it sets the cores through the system. Its script has no guard.
 READ = """
@@ -139,9 +140,9 @@ def plain(folder, text, before):
     print(f"{megabytes:.0f} MB of English text")
     on_one_and_two_cores("Moses to token ids", path, megabytes, "moses")
     sources = {"now": None, **({"before": before} if before else {})}
-    turns = [{name: read(path, 1, source=source)["cpu"] for name, source in sources.items()} for _ in range(2)]
+    turns = [{name: read(path, 1, source=source)["cpu"] for name, source in sources.items()} for _ in range(TURNS)]
     for name in sources:
-        show(f"regex to token ids, {name} (CPU, best of 2)", megabytes, min(turn[name] for turn in turns))
+        show(f"regex to token ids, {name} (CPU)", megabytes, median(turn[name] for turn in turns))
 
 
 def main():

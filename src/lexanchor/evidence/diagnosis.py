@@ -21,8 +21,8 @@ _LEAST_WEIGHT = 0.5
 # Mean points of P@1 that each added on distant languages, by whether the model has parallel text. benchmarks/advice.py
 # and benchmarks/distant.py measure them.
 GAINS = {
-    False: {"encoder": 32, "2000 sentences": 15, "500 sentences": 7, "300 words": 0.5},
-    True: {"encoder": 16, "2000 sentences": 5, "500 sentences": 1, "300 words": 0.1},
+    False: {"encoder": 33, "2000 sentences": 16, "500 sentences": 6, "300 words": 0.3},
+    True: {"encoder": 17, "2000 sentences": 5, "500 sentences": 2, "300 words": 0.1},
 }
 _REMEDIES = {
     "encoder": "an --encoder that knows both languages",
