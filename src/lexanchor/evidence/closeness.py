@@ -4,7 +4,7 @@ import numpy as np
 
 from lexanchor.core.alignment import Alignment
 from lexanchor.core.run import Run
-from lexanchor.mapping.diagnosis import SAMPLE_WORDS, distinctness_of
+from lexanchor.mapping.diagnosis import SAMPLE_WORDS, distinctness_of, sample_rows
 from lexanchor.mapping.normalization import normalized
 from lexanchor.retrieval.induction import mutual_pairs
 from lexanchor.retrieval.spelling import similarities, skeletons
@@ -27,8 +27,7 @@ def cognate_share(alignment: Alignment, run: Run) -> float:
 
     Pairs that are spelled the same are left out: names and numbers are so in any two languages.
     """
-    sides = zip(alignment.sides(), alignment.transforms(), strict=True)
-    x, z = (normalized(transform.apply(side.matrix[:SAMPLE_WORDS])) for side, transform in sides)
+    x, z = map(normalized, sample_rows(alignment))
     pairs = mutual_pairs(x, z, run).pairs
     source, target = (skeletons(side.words[:SAMPLE_WORDS]) for side in alignment.sides())
     alike = similarities(source[pairs[:, 0]], target[pairs[:, 1]])

@@ -78,11 +78,16 @@ def _mirrored(x: Floats, z: Floats) -> Floats:
     return x @ ((axes * np.resize(np.array([1, -1], np.float32), len(axes))) @ axes.T)
 
 
-def distinctness_of(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
-    """Return the `distinctness` of an alignment's retrieval space."""
+def sample_rows(alignment: Alignment) -> tuple[Floats, Floats]:
+    """Return the vectors of each side's `SAMPLE_WORDS` most frequent words, in the retrieval space."""
     sides = zip(alignment.sides(), alignment.transforms(), strict=True)
     x, z = (transform.apply(side.matrix[:SAMPLE_WORDS]) for side, transform in sides)
-    return distinctness(x, z, run)
+    return x, z
+
+
+def distinctness_of(alignment: Alignment, run: Run = ALL_CORES) -> float | None:
+    """Return the `distinctness` of an alignment's retrieval space."""
+    return distinctness(*sample_rows(alignment), run)
 
 
 def distinctness(x: Floats, z: Floats, run: Run = ALL_CORES) -> float | None:
